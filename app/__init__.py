@@ -1,0 +1,1 @@
+"""The Panel app, its publisher and its command line."""

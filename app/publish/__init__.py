@@ -1,0 +1,1 @@
+"""Turns the app into a static site. Runs on the host only."""

@@ -1,0 +1,1 @@
+"""The story page: its choices and its demos."""
