@@ -1,0 +1,69 @@
+"""Native, labelled inputs, made from the declarations of a page's choices.
+
+Words come from a table with one entry for each choice: a `label`, and where they apply `options` (labels by value)
+and `format` (how a slider shows its value, with `{}` for the number).
+"""
+
+from collections import Counter
+
+from markupsafe import Markup
+
+from .choices import Choices
+from .markup import tag
+from .words import Words
+
+
+class Controls:
+    """A choice may have any number of controls on a page; static/js/bridge.js keeps them in step."""
+
+    def __init__(self, choices: type[Choices], labels: Words) -> None:
+        self._schema = choices.schema()
+        self._labels = labels
+        self._made: Counter[str] = Counter()
+
+    def _new_id(self, name: str) -> str:
+        self._made[name] += 1
+        return f"choice-{name}-{self._made[name]}"
+
+    def _option_label(self, name: str, option: str) -> str:
+        return self._labels[name].get("options", {}).get(option, option)
+
+    def options(self, name: str, style: str = "segments") -> Markup:
+        """Radio buttons, or check boxes for a `ListSelector`. `style` is the class: segments, cards or chips."""
+        rule, group = self._schema[name], self._new_id(name)
+        kind = "checkbox" if rule["many"] else "radio"
+        chosen = rule["default"].split(",")
+        inputs = [
+            tag(
+                "label",
+                tag("input", type=kind, name=group, value=option, data_choice=name, checked=option in chosen),
+                tag("span", Markup(self._option_label(name, option))),
+            )
+            for option in rule["options"]
+        ]
+        legend = tag("legend", self._labels(f"{name}.label"))
+        return tag("fieldset", legend, tag("div", inputs), class_=f"control {style}", data_control=name)
+
+    def menu(self, name: str) -> Markup:
+        rule, id_ = self._schema[name], self._new_id(name)
+        values = rule.get("options") or map(str, range(rule["min"], rule["max"] + 1, rule["step"]))
+        options = [tag("option", self._option_label(name, v), value=v, selected=v == rule["default"]) for v in values]
+        return self._labelled(name, id_, "menu", tag("select", options, id=id_, data_choice=name))
+
+    def slider(self, name: str) -> Markup:
+        rule, id_ = self._schema[name], self._new_id(name)
+        shape = self._labels[name].get("format", "{}")
+        # The input announces its own value, so the copy beside it is for the eye alone.
+        shown = tag("b", shape.format(rule["default"]), data_shows=name, data_format=shape, aria_hidden="true")
+        limits = {key: rule[key] for key in ("min", "max", "step")}
+        slider = tag("input", type="range", id=id_, value=rule["default"], data_choice=name, **limits)
+        return self._labelled(name, id_, "slider", shown, slider)
+
+    def text(self, name: str) -> Markup:
+        id_ = self._new_id(name)
+        box = tag("input", type="text", id=id_, value=self._schema[name]["default"], data_choice=name)
+        return self._labelled(name, id_, "text", box)
+
+    def _labelled(self, name: str, id_: str, style: str, *parts: Markup) -> Markup:
+        label = tag("label", self._labels(f"{name}.label"), for_=id_)
+        return tag("div", label, parts, class_=f"control {style}", data_control=name)
