@@ -1,0 +1,154 @@
+"""Small charts as HTML, styled by static/css/figures.css. They are for the eye: a sentence and a table go with each.
+
+A mark's `look` is a list of classes: a color (exposed, missed, muted) and a shape (hollow, square, diamond, tick).
+"""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from .markup import join, tag
+from .words import words
+
+
+def number(value: float, digits: int = 1, *, signed: bool = False) -> str:
+    """With a true minus sign, and never minus zero."""
+    return f"{value:{'+' if signed else ''}z,.{digits}f}".replace("-", "−")
+
+
+def percent(value: float, digits: int = 1) -> str:
+    """A figure that is already in percent."""
+    return f"{number(value, digits)}%"
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    ticks: Sequence[float] = ()
+    title: str = ""
+    tick_format: str = "{:g}"
+
+    def place(self, value: float) -> float:
+        """How far along the axis, in percent. Values beyond it sit at its ends."""
+        return round(min(max((value - self.low) / (self.high - self.low), 0), 1) * 100, 1)
+
+    def label(self, value: float) -> str:
+        return self.tick_format.format(value).replace("-", "−")
+
+
+def _at(left: float, top: float) -> str:
+    return f"left:{left:g}%;top:{top:g}%"
+
+
+def dot(look: str = "", left: float | None = None, top: float = 50) -> Markup:
+    """A mark, placed in percent of its chart's area, or inline."""
+    return tag("i", class_=f"dot {look}", style=None if left is None else _at(left, top))
+
+
+def note(text: object, left: float, top: float, look: str = "above") -> Markup:
+    """A label beside a point: above, below, before or after it."""
+    return tag("span", text, class_=f"note {look}", style=_at(left, top))
+
+
+def stretch(left: float, right: float, look: str) -> Markup:
+    """A thin `span` (an error bar) or a full-height `band` between two places."""
+    return tag("i", class_=look, style=f"left:{left:g}%;width:{right - left:.1f}%")
+
+
+def line(points: Iterable[tuple[float, float]], look: str = "") -> Markup:
+    """A line through (left, top) places. Its look may be `dashed`."""
+    path = tag("polyline", points=" ".join(f"{left:g},{top:g}" for left, top in points))
+    return tag("svg", path, viewBox="0 0 100 100", preserveAspectRatio="none", class_=look)
+
+
+def key(entries: Iterable[tuple[str, object]]) -> Markup:
+    """A legend of (look, label)."""
+    return tag("ul", (tag("li", dot(look), tag("span", label)) for look, label in entries), class_="key")
+
+
+def bar(
+    label: object, value: float, look: str = "exposed", *, text: object = None, against: float | None = None
+) -> Markup:
+    """A score from 0 to 100, with a dashed tick at the score it should be held `against`."""
+    fill = tag("i", class_=f"fill {look}", style=f"width:{value:.1f}%")
+    tick = None if against is None else tag("i", class_="dot tick", style=f"left:{against:.1f}%")
+    shown = tag("b", percent(value) if text is None else text)
+    return tag("div", tag("span", label), shown, tag("div", fill, tick, class_="track"), class_="bar")
+
+
+def bars(*rows: object) -> Markup:
+    return tag("div", rows, class_="bars")
+
+
+def x_axis(axis: Axis) -> Markup:
+    ticks = (tag("span", axis.label(value), style=f"left:{axis.place(value):g}%") for value in axis.ticks)
+    return join(tag("div", ticks, class_="ticks"), tag("div", axis.title, class_="x-title"))
+
+
+@dataclass(frozen=True)
+class Plane:
+    """A chart with two axes."""
+
+    x: Axis
+    y: Axis
+
+    def at(self, x: float, y: float) -> tuple[float, float]:
+        return self.x.place(x), round(100 - self.y.place(y), 1)
+
+    def draw(self, *marks: object, label: str, behind: object = None) -> Markup:
+        levels = (
+            tag("div", tag("span", self.y.label(value)), class_="level", style=f"top:{100 - self.y.place(value):g}%")
+            for value in self.y.ticks
+        )
+        title = tag("div", self.y.title, class_="y-title")
+        area = tag("div", behind, levels, marks, class_="area")
+        return tag("div", title, area, x_axis(self.x), class_="plane", role="img", aria_label=label)
+
+
+def strips(axis: Axis, rows: Iterable[tuple[object, object, object]], *, label: str) -> Markup:
+    """Rows of marks over one axis. Each row is (name, figure shown at its right, marks)."""
+    uprights = [tag("i", class_="upright", style=f"left:{axis.place(value):g}%") for value in axis.ticks]
+    drawn = (
+        (
+            tag("div", tag("span", name), tag("b", figure), class_="label"),
+            tag("div", uprights, marks, class_="area"),
+        )
+        for name, figure, marks in rows
+    )
+    return tag("div", drawn, x_axis(axis), class_="strips", role="img", aria_label=label)
+
+
+def table(caption: str, head: Iterable[object], rows: Iterable[Sequence[object]]) -> Markup:
+    """The first cell of a row is its heading. A table too wide for the screen scrolls by itself."""
+    body = (tag("tr", tag("th", row[0], scope="row"), (tag("td", cell) for cell in row[1:])) for row in rows)
+    heading = tag("thead", tag("tr", (tag("th", cell, scope="col") for cell in head)))
+    whole = tag("table", tag("caption", caption), heading, tag("tbody", body))
+    return tag("div", whole, class_="scrolls", tabindex=0, role="group", aria_label=caption)
+
+
+def folded(*tables: Markup) -> Markup:
+    """A figure's data, behind "Show the numbers"."""
+    return tag("details", tag("summary", words("common")("data_table")), tables, class_="stack")
+
+
+def source(kind: str, detail: object = None) -> Markup:
+    """Where a figure comes from: live, build, quoted or drawing."""
+    return tag("p", tag("b", words("common")(f"source.{kind}"), "."), " ", detail, class_=f"source {kind}")
+
+
+def button(
+    label: object, action: str, args: Mapping[str, object] | None = None, *, look: str | None = None, off: bool = False
+) -> Markup:
+    """Calls `<slug>.<action>`. One that is `off` stays focusable, so a keyboard keeps its place during a run."""
+    return tag(
+        "button",
+        label,
+        type="button",
+        class_=look,
+        data_action=action,
+        data_args=json.dumps(args) if args else None,
+        aria_disabled="true" if off else None,
+    )
