@@ -1,0 +1,96 @@
+"""How well an attack did, and what chance would give. Only this module sees the truth beside a guess."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from .attacks import guess
+from .network import UNKNOWN, Links, Release
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """`accuracy` and `base_rate` (the most common answer's accuracy) in percent, `auc`, and all n `guesses`."""
+
+    accuracy: float
+    auc: float
+    base_rate: float
+    guesses: np.ndarray
+
+
+def accuracy(guesses: np.ndarray, truth: np.ndarray) -> float:
+    """The percentage of right guesses, and 0 of none."""
+    return 100 * int(np.count_nonzero(guesses == truth)) / max(len(truth), 1)
+
+
+def _one_against_rest(score: np.ndarray, member: np.ndarray) -> float:
+    inside, outside = score[member], np.sort(score[~member])
+    below = np.searchsorted(outside, inside, side="left").sum(dtype=np.int64)
+    not_above = np.searchsorted(outside, inside, side="right").sum(dtype=np.int64)
+    return int(below + not_above) / (2 * len(inside) * len(outside))
+
+
+def auc(scores: np.ndarray, truth: np.ndarray) -> float:
+    """The chance that a member of a group outscores a non-member, ties counting half. 0.5 with only one group.
+
+    Two classes are ranked by the difference of their scores. More are averaged, each against the rest.
+    """
+    present = np.flatnonzero(np.bincount(truth))
+    if len(present) < 2:
+        return 0.5
+    if scores.shape[1] == 2:
+        return _one_against_rest(scores[:, 1] - scores[:, 0], truth == 1)
+    return float(np.mean([_one_against_rest(scores[:, code], truth == code) for code in present]))
+
+
+def chance_band(truth: np.ndarray, deviations: float = 1.96) -> tuple[float, float]:
+    """Where the AUC of blind scores falls, for two classes: 0.5 ± deviations·√((n + 1) / (12·n₀·n₁)).
+
+    The default holds 95 % of them.
+    """
+    members = int(np.count_nonzero(truth == 1))
+    pairs = members * (len(truth) - members)
+    reach = min(deviations * math.sqrt((len(truth) + 1) / (12 * pairs)), 0.5) if pairs else 0.5
+    return 0.5 - reach, 0.5 + reach
+
+
+def judge(scores: np.ndarray, release: Release, truth: np.ndarray, people: np.ndarray) -> Score:
+    """Score n × C `scores` on the rows `people`, against everyone's `truth`."""
+    guesses = guess(scores, release)
+    truth = truth[people]
+    base_rate = accuracy(np.full(len(truth), release.counts.argmax()), truth)
+    return Score(accuracy(guesses[people], truth), auc(scores[people], truth), base_rate, guesses)
+
+
+def correlations(columns: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Pearson's correlation of each of n × d `columns` with n `values`, and 0 where either is constant."""
+    result = np.zeros(columns.shape[1])
+    if not len(values) or np.ptp(values) == 0:
+        return result
+    varies = np.ptp(columns, axis=0) > 0
+    columns = columns[:, varies] - columns[:, varies].mean(axis=0)
+    values = values - values.mean()
+    result[varies] = values @ columns / (np.linalg.norm(columns, axis=0) * np.linalg.norm(values))
+    return result
+
+
+def same_share(links: Links, secret: np.ndarray) -> float:
+    """The percentage of links within one group, of those whose two ends are known."""
+    one, other = np.repeat(secret, links.degree), secret[links.neighbors]
+    known = (one != UNKNOWN) & (other != UNKNOWN)
+    return accuracy(one[known], other[known])
+
+
+def chance_share(secret: np.ndarray) -> float:
+    """The percentage of all pairs of known people that are within one group."""
+    sizes = np.bincount(secret[secret != UNKNOWN]).astype(np.float64)
+    known = sizes.sum()
+    return float(100 * (sizes * (sizes - 1)).sum() / max(known * (known - 1), 1))
+
+
+def mean_sd(values: Iterable[float]) -> tuple[float, float]:
+    """The mean and the sample standard deviation, which is 0 for a single value."""
+    sample = np.fromiter(values, dtype=np.float64)
+    return float(sample.mean()), float(sample.std(ddof=1)) if len(sample) > 1 else 0.0

@@ -1,0 +1,173 @@
+"""The values that everything else passes around: links, a whole network, and what is released of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+UNKNOWN = -1
+
+
+def scale(values: np.ndarray) -> np.ndarray:
+    """Each column of an n × d table, min-max scaled to [−1, 1]. A constant column becomes 0."""
+    values = np.asarray(values, dtype=np.float64)
+    if not len(values):
+        return values
+    low = values.min(axis=0)
+    width = values.max(axis=0) - low
+    varies = width > 0
+    return np.where(varies, 2 * (values - low) / np.where(varies, width, 1) - 1, 0.0)
+
+
+def starts_of(lengths: np.ndarray) -> np.ndarray:
+    """Where each of several lists starts when they are laid end to end, and where the last one ends."""
+    starts = np.zeros(len(lengths) + 1, dtype=np.intp)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """Undirected links, as sorted lists: person i's neighbors are `neighbors[starts[i]:starts[i + 1]]`."""
+
+    starts: np.ndarray
+    neighbors: np.ndarray
+
+    @classmethod
+    def between(cls, people: int, source: ArrayLike, target: ArrayLike) -> "Links":
+        """Link each `source` row to its `target` row. Direction, repeats and self-links do not count."""
+        # A pair's key runs to people², which passes the browser's 32-bit index type.
+        source, target = np.asarray(source, dtype=np.int64), np.asarray(target, dtype=np.int64)
+        if source.shape != target.shape:
+            raise ValueError(f"{source.size} sources do not pair with {target.size} targets")
+        if source.size and (min(source.min(), target.min()) < 0 or max(source.max(), target.max()) >= people):
+            raise ValueError(f"a link names a row outside 0 to {people - 1}")
+        distinct = source != target
+        source, target = source[distinct], target[distinct]
+        keys = np.concatenate([source * people + target, target * people + source])
+        keys.sort()
+        keys = keys[np.diff(keys, prepend=-1) > 0]
+        starts = np.searchsorted(keys, np.arange(people + 1, dtype=np.int64) * people)
+        return cls(starts, (keys % max(people, 1)).astype(np.intp))
+
+    @property
+    def people(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def count(self) -> int:
+        return len(self.neighbors) // 2
+
+    @property
+    def degree(self) -> np.ndarray:
+        return np.diff(self.starts)
+
+    def of(self, person: int) -> np.ndarray:
+        """One person's neighbors."""
+        return self.neighbors[self.starts[person] : self.starts[person + 1]]
+
+    def owners(self) -> np.ndarray:
+        """Whose list each entry of `neighbors` is in."""
+        return np.repeat(np.arange(self.people), self.degree)
+
+    def pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each link once, as (source, target) with source < target, in order."""
+        owners = self.owners()
+        forward = owners < self.neighbors
+        return owners[forward], self.neighbors[forward]
+
+    def without(self, people: ArrayLike) -> "Links":
+        """These links, less every one that touches `people`."""
+        stays = np.ones(self.people, dtype=bool)
+        stays[np.asarray(people, dtype=np.intp)] = False
+        owners = self.owners()
+        kept = stays[owners] & stays[self.neighbors]
+        return Links(starts_of(np.bincount(owners[kept], minlength=self.people)), self.neighbors[kept])
+
+
+def _check(table: np.ndarray, names: tuple[str, ...], links: Links, secret: np.ndarray, classes: int) -> None:
+    if table.shape != (links.people, len(names)) or secret.shape != (links.people,):
+        raise ValueError(
+            f"{links.people} people and {len(names)} names do not fit "
+            f"columns of shape {table.shape} and secrets of shape {secret.shape}"
+        )
+    if not np.isfinite(table).all():
+        raise ValueError("the columns hold a value that is not a finite number")
+    if classes < 2 or secret.dtype.kind != "i" or ((secret < UNKNOWN) | (secret >= classes)).any():
+        raise ValueError(f"a secret is a whole number below classes ({classes}, at least 2), or {UNKNOWN} if unknown")
+
+
+@dataclass(frozen=True, eq=False)
+class Release:
+    """All that an attacker or a defense is handed: n × d `columns`, `links`, and the revealed secrets only."""
+
+    columns: np.ndarray
+    names: tuple[str, ...]
+    links: Links
+    secret: np.ndarray
+    classes: int = 2
+
+    def __post_init__(self) -> None:
+        _check(self.columns, self.names, self.links, self.secret, self.classes)
+
+    @property
+    def people(self) -> int:
+        return self.links.people
+
+    @cached_property
+    def revealed(self) -> np.ndarray:
+        """The rows whose secret is known."""
+        return np.flatnonzero(self.secret != UNKNOWN)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """How many of the revealed give each answer."""
+        return np.bincount(self.secret[self.revealed], minlength=self.classes)
+
+    @property
+    def unanimous(self) -> bool:
+        """Whether all the revealed agree, which leaves an attacker nothing to learn from."""
+        return bool(np.count_nonzero(self.counts) < 2)
+
+    def keeping(self, names: Iterable[str]) -> "Release":
+        """This release with only the named columns, in their present order."""
+        wanted = set(names)
+        if missing := wanted.difference(self.names):
+            raise ValueError(f"no column is named {', '.join(sorted(missing))}")
+        kept = [index for index, name in enumerate(self.names) if name in wanted]
+        return replace(self, columns=self.columns[:, kept], names=tuple(self.names[index] for index in kept))
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """The whole truth: n × d `values` as recorded, `links`, everyone's `secret` (s) and a 0 or 1 task `label` (y)."""
+
+    values: np.ndarray
+    names: tuple[str, ...]
+    links: Links
+    secret: np.ndarray
+    classes: int = 2
+    label: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        _check(self.values, self.names, self.links, self.secret, self.classes)
+
+    @property
+    def people(self) -> int:
+        return self.links.people
+
+    @cached_property
+    def columns(self) -> np.ndarray:
+        """X: the values scaled to [−1, 1]. Read-only, since every release shares it."""
+        columns = scale(self.values)
+        columns.flags.writeable = False
+        return columns
+
+    def release(self, revealed: ArrayLike) -> Release:
+        """The unchanged data, with every secret blanked but those of the `revealed` rows."""
+        revealed = np.asarray(revealed, dtype=np.intp)
+        secret = np.full(self.people, UNKNOWN, dtype=np.intp)
+        secret[revealed] = self.secret[revealed]
+        return Release(self.columns, self.names, self.links, secret, self.classes)

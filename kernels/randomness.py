@@ -1,0 +1,66 @@
+"""The mulberry32 generator (public domain).
+
+Its numbers depend on neither the NumPy version nor the platform, so a shared link gives a whole room the same screen.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+STRIDE = 0x6D2B79F5
+WORD = 2**32
+
+
+def scramble(counter: int, count: int) -> np.ndarray:
+    """The `count` words that follow `counter`, before mulberry32's last xor, which leaves the top 14 bits alone."""
+    words = np.arange(1, count + 1, dtype=np.uint32)
+    words *= np.uint32(STRIDE)
+    words += np.uint32(counter)
+    other = words >> 15
+    other ^= words
+    words |= 1
+    words *= other
+    np.right_shift(words, 7, out=other)
+    other ^= words
+    other *= words | 61
+    other += words
+    words ^= other
+    return words
+
+
+class Stream:
+    """A seeded stream of random numbers. Arrays fill row by row."""
+
+    def __init__(self, seed: int) -> None:
+        self._counter = int(seed) % WORD
+
+    def reserve(self, count: int) -> int:
+        """Step over `count` draws, and return the counter that they follow."""
+        counter = self._counter
+        self._counter = (counter + count * STRIDE) % WORD
+        return counter
+
+    def uniform(self, *shape: int) -> np.ndarray:
+        """Draws in [0, 1)."""
+        count = math.prod(shape)
+        words = scramble(self.reserve(count), count)
+        words ^= words >> 14
+        return (words / float(WORD)).reshape(shape)
+
+    def normal(self, *shape: int) -> np.ndarray:
+        """Standard normal draws, each from two uniform ones: √(−2 ln u₁)·cos(2π u₂)."""
+        draws = self.uniform(*shape, 2)
+        # One draw in 2³² is exactly zero, which has no logarithm.
+        radius = np.sqrt(-2 * np.log(np.maximum(draws[..., 0], 1 / WORD)))
+        return radius * np.cos(2 * np.pi * draws[..., 1])
+
+    def shuffle(self, items: ArrayLike) -> np.ndarray:
+        """A shuffled copy: from the last index down to 1, item i swaps with item ⌊u·(i + 1)⌋."""
+        items = np.asarray(items)
+        order = list(range(len(items)))
+        places = np.arange(len(items) - 1, 0, -1)
+        partners = (self.uniform(len(places)) * (places + 1)).astype(np.intp)
+        for place, partner in zip(places.tolist(), partners.tolist(), strict=True):
+            order[place], order[partner] = order[partner], order[place]
+        return items[np.array(order, dtype=np.intp)]
