@@ -1,0 +1,32 @@
+"""The command line: gathers the modules of app/commands."""
+
+import argparse
+import logging
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from . import commands
+from .words import words
+
+say = words("cli").plain
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, `serve` if none is named. A command's `run` returns its exit status, or None for success."""
+    parser = argparse.ArgumentParser(prog="friends-who-tell", description=say("description"))
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('friends-who-tell')}")
+    subparsers = parser.add_subparsers(title=say("commands"), metavar="COMMAND", required=True)
+    for module in pkgutil.iter_modules(commands.__path__):
+        import_module(f".{module.name}", commands.__name__).add(subparsers)
+    args = parser.parse_args((sys.argv[1:] if argv is None else argv) or ["serve"])
+
+    progress = logging.getLogger("friends_who_tell")
+    progress.handlers = [logging.StreamHandler()]
+    progress.setLevel(logging.INFO)
+    try:
+        return args.run(args) or 0
+    except KeyboardInterrupt:
+        return 130
