@@ -1,0 +1,118 @@
+// The three primitives of primitives.py, in float32 with WebAssembly SIMD.
+//
+// The module works on NumPy's own memory, so it has no libc, no static data and no stack.
+// To rebuild simd.wasm, run: python tests/kernels/test_simd_module.py
+
+typedef float floats __attribute__((vector_size(16), aligned(4)));
+typedef unsigned words __attribute__((vector_size(16), aligned(4)));
+typedef int flags __attribute__((vector_size(16), aligned(4)));
+
+#define EXPORT __attribute__((visibility("default")))
+#define INLINE static inline __attribute__((always_inline))
+#define FOUR(address) (*(floats *)(address))
+
+// A long product goes through the inner dimension in slabs that stay in the cache.
+enum { SLAB = 128 };
+
+// out += left·right on one tile of `rows` × 4·`vectors`. Both are constants at each call, so the sums sit in registers.
+INLINE void tile(int rows, int vectors, const float *left, int down, int across, const float *right, float *out,
+                 int inner, int width) {
+  floats sums[8];
+#pragma clang loop unroll(full)
+  for (int s = 0; s < rows * vectors; s++) sums[s] = FOUR(out + s / vectors * width + s % vectors * 4);
+  for (int k = 0; k < inner; k++, left += across, right += width) {
+#pragma clang loop unroll(full)
+    for (int s = 0; s < rows * vectors; s++) sums[s] += left[s / vectors * down] * FOUR(right + s % vectors * 4);
+  }
+#pragma clang loop unroll(full)
+  for (int s = 0; s < rows * vectors; s++) FOUR(out + s / vectors * width + s % vectors * 4) = sums[s];
+}
+
+// out += left·right on `rows` whole rows.
+INLINE void band(int rows, const float *left, int down, int across, const float *right, float *out, int inner,
+                 int width) {
+  int j = 0;
+  for (; j + 16 <= width; j += 16) tile(rows, 4, left, down, across, right + j, out + j, inner, width);
+  for (; j + 8 <= width; j += 8) tile(rows, 2, left, down, across, right + j, out + j, inner, width);
+  for (; j + 4 <= width; j += 4) tile(rows, 1, left, down, across, right + j, out + j, inner, width);
+  for (; j < width; j++) {
+    float first = 0, last = 0;
+    for (int k = 0; k < inner; k++) {
+      first += left[k * across] * right[k * width + j];
+      if (rows == 2) last += left[down + k * across] * right[k * width + j];
+    }
+    out[j] += first;
+    if (rows == 2) out[width + j] += last;
+  }
+}
+
+INLINE float dot(const float *left, const float *right, int inner) {
+  floats even = {0}, odd = {0};
+  int k = 0;
+  for (; k + 8 <= inner; k += 8) {
+    even += FOUR(left + k) * FOUR(right + k);
+    odd += FOUR(left + k + 4) * FOUR(right + k + 4);
+  }
+  even += odd;
+  float sum = (even[0] + even[1]) + (even[2] + even[3]);
+  for (; k < inner; k++) sum += left[k] * right[k];
+  return sum;
+}
+
+// out (height × width, all zeros) = left (height × inner) · right (inner × width).
+// Left's entry (i, k) is at i·down + k·across, so a transposed matrix needs no copy.
+EXPORT void fwt_dense(const float *left, const float *right, float *out, int height, int inner, int width, int down,
+                      int across) {
+  if (width == 1 && across == 1) {
+    for (int i = 0; i < height; i++) out[i] = dot(left + i * down, right, inner);
+    return;
+  }
+  for (int k = 0; k < inner; k += SLAB, left += SLAB * across, right += SLAB * width) {
+    int slab = inner - k < SLAB ? inner - k : SLAB;
+    int i = 0;
+    for (; i + 2 <= height; i += 2) band(2, left + i * down, down, across, right, out + i * width, slab, width);
+    if (i < height) band(1, left + i * down, down, across, right, out + i * width, slab, width);
+  }
+}
+
+// Row i of out (height × width) = the sum of the rows members[starts[i]:starts[i + 1]] of values.
+EXPORT void fwt_sparse(const int *starts, const int *members, const float *values, float *out, int height, int width) {
+  for (int i = 0; i < height; i++, out += width) {
+    const int *first = members + starts[i], *end = members + starts[i + 1];
+    int j = 0;
+    for (; j + 4 <= width; j += 4) {
+      floats sum = {0};
+      for (const int *member = first; member < end; member++) sum += FOUR(values + *member * width + j);
+      FOUR(out + j) = sum;
+    }
+    for (; j < width; j++) {
+      // Two sums, so that each addition need not wait for the one before.
+      float even = 0, odd = 0;
+      const int *member = first;
+      for (; member + 2 <= end; member += 2) {
+        even += values[member[0] * width + j];
+        odd += values[member[1] * width + j];
+      }
+      if (member < end) even += values[member[0] * width + j];
+      out[j] = even + odd;
+    }
+  }
+}
+
+// The factor for four values, given their four counters of mulberry32.
+INLINE floats factor(floats values, words t, int dropout) {
+  flags passes = values > 0;
+  if (!dropout) return (floats)(passes & (flags)(floats){1, 1, 1, 1});
+  t = (t ^ t >> 15) * (t | 1);
+  t ^= t + (t ^ t >> 7) * (t | 61);
+  return (floats)(passes & ((flags)t >> 31) & (flags)(floats){2, 2, 2, 2});
+}
+
+// out = the factor that makes values·factor = dropout(relu(values)), from the draws that follow `counter`.
+EXPORT void fwt_mask(const float *values, float *out, int count, unsigned counter, int dropout) {
+  const unsigned stride = 0x6D2B79F5;
+  words t = counter + (words){1, 2, 3, 4} * stride;
+  int i = 0;
+  for (; i + 4 <= count; i += 4, t += 4 * stride) FOUR(out + i) = factor(FOUR(values + i), t, dropout);
+  for (; i < count; i++, t += stride) out[i] = factor((floats){values[i]}, t, dropout)[0];
+}
