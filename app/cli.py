@@ -9,6 +9,7 @@ from importlib import import_module
 from importlib.metadata import version
 
 from . import commands
+from .publish.downloads import BuildError
 from .words import words
 
 say = words("cli").plain
@@ -21,12 +22,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     subparsers = parser.add_subparsers(title=say("commands"), metavar="COMMAND", required=True)
     for module in pkgutil.iter_modules(commands.__path__):
         import_module(f".{module.name}", commands.__name__).add(subparsers)
-    args = parser.parse_args((sys.argv[1:] if argv is None else argv) or ["serve"])
+    given = list(sys.argv[1:] if argv is None else argv)
+    if not given or (given[0].startswith("-") and given[0] not in ("-h", "--help", "--version")):
+        given.insert(0, "serve")
+    args = parser.parse_args(given)
 
     progress = logging.getLogger("friends_who_tell")
     progress.handlers = [logging.StreamHandler()]
     progress.setLevel(logging.INFO)
     try:
         return args.run(args) or 0
+    except (BuildError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130

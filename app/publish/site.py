@@ -1,5 +1,7 @@
 """What the pages of one build share: templates, hashed files and the way to Python."""
 
+import base64
+import hashlib
 import inspect
 import json
 from collections.abc import Callable, Sequence
@@ -18,6 +20,7 @@ from ..page import Page
 from ..words import words
 from .cache import PACKAGE, digest, files_digest, remembered
 from .downloads import npm_files
+from .runtime import ON_DEMAND, STALL_SECONDS, runtime_files
 
 Result = TypeVar("Result")
 
@@ -82,10 +85,12 @@ class Site:
             return tag(element, pieces.get(name), data_slot=name, **attributes)
 
         styles = static_text(*(f"css/{name}" for name in ("base.css", "figures.css", "status.css", *css)))
-        scripts = static_text(*(f"js/{name}" for name in ("bridge.js", *js, "loader.js")))
+        loader = ("downloads.js", "loader.js") if page else ()
+        script = static_text(*(f"js/{name}" for name in ("bridge.js", *js, *loader)))
+        root = "../" * (len(PurePosixPath(path).parts) - 1)
         common = words("common")
         shared = {
-            "root": "../" * (len(PurePosixPath(path).parts) - 1),
+            "root": root,
             "path": path,
             "url": self.url,
             "title": title,
@@ -96,10 +101,29 @@ class Site:
             "shared_controls": Controls(Choices, common.under("choices")),
             "slot": slot,
             "icon": self.asset("icon.svg", static_text("icon.svg")),
-            "stylesheet": self.asset("page.css", self._font_faces + styles),
-            "script": self.asset("page.js", scripts),
+            "styles": Markup(self._font_faces.replace("url(", f"url({root}") + styles),
+            "script": Markup(script),
+            "script_hash": "sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            "runtime": page and self._loading(page, root),
         }
         return self.templates.get_template(template).render(shared | context)
+
+    @cached_property
+    def runtime(self) -> dict[str, dict[str, Any]]:
+        """The path and size of each file of the runtime. The suffix is one that no host tries to unpack."""
+        return {name: {"path": self.asset(f"{name}.bin", data), "size": len(data)} for name, data in runtime_files().items()}
+
+    def _loading(self, page: Page, root: str) -> dict[str, Any]:
+        """What static/js/loader.js needs to know."""
+        said = words("runtime")
+        return {
+            "root": root,
+            "module": page.module,
+            "files": self.runtime,
+            "first": [name for name in self.runtime if name not in ON_DEMAND],
+            "stall": STALL_SECONDS,
+            "words": {key: said[key] for key in ("bytes", "retry", "still_readable", "error", "no_script", "stages", "faults")},
+        }
 
     @cached_property
     def _font_faces(self) -> str:
@@ -107,7 +131,7 @@ class Site:
         faces = []
         for family, package, subset, style in FONTS:
             name = f"{PurePosixPath(package).name}-{subset}-wght-{style}.woff2"
-            file = PurePosixPath(self.asset(name, packages[package][f"files/{name}"])).name
+            file = self.asset(name, packages[package][f"files/{name}"])
             characters = json.loads(packages[package]["unicode.json"])[subset]
             faces.append(
                 f'@font-face {{ font-family: "{family}"; font-style: {style}; font-weight: 200 900; font-display: swap;'

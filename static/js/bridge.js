@@ -31,6 +31,7 @@ window.fwt = (() => {
   let post = null;
   let inFlight = false;
   let live = false;
+  let failure = null;
 
   function send(message) {
     const last = queue.at(-1);
@@ -53,12 +54,16 @@ window.fwt = (() => {
     else work();
   }
 
+  function withdraw(text) {
+    for (const old of all("#notices p")) if (old.textContent === text) old.parentElement.remove();
+  }
+
   function notify(text) {
     whenParsed(() => {
       const notice = document.getElementById("notice").content.firstElementChild.cloneNode(true);
       notice.querySelector("p").textContent = text;
       notice.querySelector("button").onclick = () => notice.remove();
-      for (const old of all("#notices p")) if (old.textContent === text) old.parentElement.remove();
+      withdraw(text);
       document.getElementById("notices").append(notice);
     });
   }
@@ -130,6 +135,7 @@ window.fwt = (() => {
   }
 
   function act(demo, action, args = {}) {
+    if (failure) return notify(failure);
     if (!live) notify(words.waiting);
     send({ kind: "act", demo, action, args });
   }
@@ -189,11 +195,16 @@ window.fwt = (() => {
   document.addEventListener("fwt:drawn", reflect);
   document.addEventListener("fwt:choose", ({ detail }) => choose(detail));
   document.addEventListener("fwt:notice", ({ detail }) => notify(detail));
+  document.addEventListener("fwt:failed", ({ detail }) => {
+    failure = detail;
+    live = false;
+    withdraw(words.waiting);
+  });
   document.addEventListener("fwt:settled", () => {
     inFlight = false;
     if (!live) {
       live = true;
-      for (const old of all("#notices p")) if (old.textContent === words.waiting) old.parentElement.remove();
+      withdraw(words.waiting);
       reflect();
     }
     pump();

@@ -1,0 +1,61 @@
+"""Which of the project's own files go to the browser, and what they import."""
+
+import ast
+import io
+import zipfile
+from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path, PurePosixPath
+
+from .cache import PACKAGE
+
+NAME = "friends_who_tell"
+HOST_ONLY = ("app/publish/", "app/commands/", "app/cli.py", "app/server.py", "kernels/similarity.py", "content/data/")
+SUFFIXES = (".py", ".wasm", ".toml", ".csv")
+
+
+def own_files() -> dict[str, bytes]:
+    """The app, the kernels and their words, by the path that each has beside the other packages."""
+    paths = sorted(path for folder in ("app", "kernels", "content") for path in (PACKAGE / folder).rglob("*"))
+    named = {path.relative_to(PACKAGE).as_posix(): path for path in paths if path.suffix in SUFFIXES}
+    return {f"{NAME}/{name}": path.read_bytes() for name, path in named.items() if not name.startswith(HOST_ONLY)}
+
+
+def installed_path(path: Path) -> str:
+    """Where a file of this package lies in the browser."""
+    return f"{NAME}/{path.relative_to(PACKAGE).as_posix()}"
+
+
+def _is_module(name: str) -> bool:
+    try:
+        return find_spec(name) is not None
+    except ModuleNotFoundError:
+        return False
+
+
+def imported(files: Mapping[str, bytes]) -> list[str]:
+    """The other projects' modules that these files import, anywhere in their code."""
+    names: set[str] = set()
+    for source in (data for name, data in files.items() if PurePosixPath(name).suffix == ".py"):
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                names.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                names.add(node.module)
+                names.update(filter(_is_module, (f"{node.module}.{alias.name}" for alias in node.names)))
+    return sorted(names)
+
+
+def archive(files: Mapping[str, bytes], method: int = zipfile.ZIP_STORED) -> bytes:
+    """A zip file that is the same, byte for byte, whenever its content is."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as zipped:
+        for name in sorted(files):
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o100644 << 16
+            zipped.writestr(entry, files[name], method)
+    return buffer.getvalue()
+
+
+def unpacked(zipped: zipfile.ZipFile) -> dict[str, bytes]:
+    return {entry.filename: zipped.read(entry) for entry in zipped.infolist() if not entry.is_dir()}

@@ -1,0 +1,50 @@
+"""Runs in Pyodide. Imports what the app imports, uses it, and lists the files that this took."""
+
+import importlib
+import io
+import json
+import sys
+from pathlib import Path
+
+#: Loaded only on first use, in ways that the warm-ups below do not reach.
+LAZY = ("_strptime", "ast", "numpy.ma", "numpy.rec", "pyodide.webloop", "tarfile", "tokenize", "zipfile")
+
+sys.path.insert(0, "/work/packages")
+opened: set[str] = set()
+sys.addaudithook(lambda event, args: opened.add(str(args[0])) if event == "open" else None)
+
+
+def used() -> list[str]:
+    return sorted(opened | {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())})
+
+
+def warm_up_panel() -> None:
+    import panel as pn
+    from bokeh.document import Document
+    from bokeh.models import ColumnDataSource, Line, Plot
+
+    source, plot, pane, document = ColumnDataSource({"x": [], "y": []}), Plot(), pn.pane.HTML("a"), Document()
+    plot.add_glyph(source, Line(x="x", y="y"))
+    document.add_root(pn.panel(pn.Column(pane, pn.pane.Bokeh(plot))).get_root(document))
+    pane.object = "b"
+    source.stream({"x": [1], "y": [1]})
+    document.to_json(deferred=False)
+
+
+def warm_up_networkx() -> None:
+    import networkx as nx
+
+    for write, read in ((nx.write_graphml, nx.read_graphml), (nx.write_gml, nx.read_gml), (nx.write_gexf, nx.read_gexf)):
+        file = io.BytesIO()
+        write(nx.path_graph(2), file)
+        read(io.BytesIO(file.getvalue()))
+
+
+wanted = [*json.loads(Path("/work/imports.json").read_text()), *LAZY]
+for name in wanted:
+    if not name.startswith("networkx"):
+        importlib.import_module(name)
+warm_up_panel()
+first = used()
+warm_up_networkx()
+Path("/work/used.json").write_text(json.dumps({"first": first, "all": used()}))

@@ -1,0 +1,60 @@
+// Fetches the runtime's files. Each is gzipped by the build, so its checksum and its size show a cut or wrong copy.
+fwt.download = (() => {
+  const { root, files, stall } = JSON.parse(document.getElementById("runtime").textContent);
+  // Plain http has no Cache API, and private windows may refuse it. The browser's own cache serves then.
+  const store = Promise.resolve(self.caches?.open(`runtime ${new URL(root || ".", location)}`)).catch(() => null);
+  const fault = (kind, name) => Object.assign(new Error(files[name].path), { kind });
+
+  // Files wait in line for a connection, so a download has stalled only when nothing at all arrives.
+  let lastByte = 0;
+
+  async function receive(name, cache, count) {
+    const stop = new AbortController();
+    let quiet = 0;
+    let seen = lastByte;
+    const watch = setInterval(() => {
+      quiet = seen === lastByte ? quiet + 1 : 0;
+      seen = lastByte;
+      if (quiet >= stall) stop.abort();
+    }, 1000);
+    try {
+      const response = await fetch(root + files[name].path, { cache, signal: stop.signal });
+      if (!response.ok) throw fault("missing", name);
+      const chunks = [];
+      let size = 0;
+      for (let reader = response.body.getReader(), part; !(part = await reader.read()).done; ) {
+        chunks.push(part.value);
+        lastByte += part.value.length;
+        count((size += part.value.length));
+      }
+      return new Blob(chunks);
+    } catch (error) {
+      throw error.kind ? error : fault(stop.signal.aborted ? "stalled" : "network", name);
+    } finally {
+      clearInterval(watch);
+    }
+  }
+
+  async function unpack(name, blob) {
+    if (blob?.size !== files[name].size) return null;
+    const stream = blob.stream().pipeThrough(new DecompressionStream("gzip"));
+    return new Response(stream).arrayBuffer().then((buffer) => new Uint8Array(buffer), () => null);
+  }
+
+  // `count` hears how many of the file's bytes are here.
+  return async (name, count = () => {}) => {
+    const address = root + files[name].path;
+    const kept = await (await store)?.match(address);
+    let data = await unpack(name, await kept?.blob());
+    // The second try goes past the browser's cache, which may hold the damaged copy.
+    for (const cache of ["default", "reload"]) {
+      if (data) break;
+      const blob = await receive(name, cache, count);
+      data = await unpack(name, blob);
+      if (data) await (await store)?.put(address, new Response(blob)).catch(() => {});
+    }
+    if (!data) throw fault("damaged", name);
+    count(files[name].size);
+    return data;
+  };
+})();

@@ -1,0 +1,48 @@
+// Shows the worker's Bokeh document. A Panel pane is morphed into its slot, so focus stays and marks can move;
+// a plot gets a view of its own.
+fwt.mount = (() => {
+  const reader = document.createElement("textarea");
+  let doc;
+
+  function draw(slot, pane) {
+    // Panel escapes a pane's HTML once more for the journey.
+    reader.innerHTML = pane.text;
+    const next = slot.cloneNode();
+    next.innerHTML = reader.value;
+    morphdom(slot, next, {
+      childrenOnly: true,
+      onBeforeElUpdated(now, wanted) {
+        if (now.tagName === "DETAILS") wanted.open = now.open;
+        return !now.isEqualNode(wanted);
+      },
+    });
+  }
+
+  async function open(json) {
+    Bokeh.set_log_level("warn");
+    doc = Bokeh.require("document").Document.from_json(json);
+    for (const model of doc.all_models) {
+      for (const slot of model.tags?.length ? document.querySelectorAll(`[data-slot="${model.tags[0]}"]`) : []) {
+        if (model instanceof Bokeh.Models.Plot) {
+          const view = await Bokeh.require("core/build_views").build_view(model);
+          view.build(slot);
+          // A canvas keeps its colors until it is painted again.
+          const repaint = () => view.request_repaint();
+          document.addEventListener("fwt:chosen", ({ detail }) => "theme" in detail && repaint());
+          matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
+        } else {
+          model.properties.text.change.connect(() => draw(slot, model));
+          draw(slot, model);
+        }
+      }
+    }
+    fwt.emit("drawn");
+  }
+
+  function patch(json) {
+    doc.apply_json_patch(json);
+    fwt.emit("drawn");
+  }
+
+  return { open, patch };
+})();
