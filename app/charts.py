@@ -121,12 +121,20 @@ def strips(axis: Axis, rows: Iterable[tuple[object, object, object]], *, label: 
     return tag("div", drawn, x_axis(axis), class_="strips", role="img", aria_label=label)
 
 
-def table(caption: str, head: Iterable[object], rows: Iterable[Sequence[object]]) -> Markup:
-    """The first cell of a row is its heading. A table too wide for the screen scrolls by itself."""
-    body = (tag("tr", tag("th", row[0], scope="row"), (tag("td", cell) for cell in row[1:])) for row in rows)
+def table_row(cells: Sequence[object]) -> Markup:
+    """The first cell is the row's heading."""
+    return tag("tr", tag("th", cells[0], scope="row"), (tag("td", cell) for cell in cells[1:]))
+
+
+def table_of(caption: str, head: Iterable[object], rows: Iterable[Markup]) -> Markup:
+    """A table of ready-made rows. One too wide for the screen scrolls by itself."""
     heading = tag("thead", tag("tr", (tag("th", cell, scope="col") for cell in head)))
-    whole = tag("table", tag("caption", caption), heading, tag("tbody", body))
+    whole = tag("table", tag("caption", caption), heading, tag("tbody", rows))
     return tag("div", whole, class_="scrolls", tabindex=0, role="group", aria_label=caption)
+
+
+def table(caption: str, head: Iterable[object], rows: Iterable[Sequence[object]]) -> Markup:
+    return table_of(caption, head, map(table_row, rows))
 
 
 def folded(*tables: Markup) -> Markup:
@@ -152,3 +160,9 @@ def button(
         data_args=json.dumps(args) if args else None,
         aria_disabled="true" if off else None,
     )
+
+
+def progress(done: float | None = None, text: object = None) -> Markup:
+    """How far some work is, from 0 to 1. With no work, it keeps its place on the page unseen."""
+    bar = tag("progress", value=f"{done or 0:.3f}", aria_label=words("common").plain("progress"))
+    return tag("div", bar, tag("span", text), class_="working idle" if done is None else "working")

@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -20,8 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="friends-who-tell", description=say("description"))
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('friends-who-tell')}")
     subparsers = parser.add_subparsers(title=say("commands"), metavar="COMMAND", required=True)
-    for module in pkgutil.iter_modules(commands.__path__):
-        import_module(f".{module.name}", commands.__name__).add(subparsers)
+    for name in ("serve", "build", "run", "defend", "check"):
+        import_module(f".{name}", commands.__name__).add(subparsers)
     given = list(sys.argv[1:] if argv is None else argv)
     if not given or (given[0].startswith("-") and given[0] not in ("-h", "--help", "--version")):
         given.insert(0, "serve")

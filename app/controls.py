@@ -28,8 +28,8 @@ class Controls:
     def _option_label(self, name: str, option: str) -> str:
         return self._labels[name].get("options", {}).get(option, option)
 
-    def options(self, name: str, style: str = "segments") -> Markup:
-        """Radio buttons, or check boxes for a `ListSelector`. `style` is the class: segments, cards or chips."""
+    def options(self, name: str, style: str = "segments", without: str | None = None) -> Markup:
+        """Radio buttons, or check boxes for a `ListSelector`. `style` is the class: segments, cards, pills or chips."""
         rule, group = self._schema[name], self._new_id(name)
         kind = "checkbox" if rule["many"] else "radio"
         chosen = rule["default"].split(",")
@@ -40,6 +40,7 @@ class Controls:
                 tag("span", Markup(self._option_label(name, option))),
             )
             for option in rule["options"]
+            if option != without
         ]
         legend = tag("legend", self._labels(f"{name}.label"))
         return tag("fieldset", legend, tag("div", inputs), class_=f"control {style}", data_control=name)

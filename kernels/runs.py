@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .attacks import guess
-from .directions import DIRECTIONS, correlation_direction, remove
+from .directions import DIRECTIONS, remove
 from .dpgcn import disentangle, transform
 from .measures import Score, judge
 from .network import UNKNOWN, Network, Release
 from .randomness import Stream
-from .recipes import ATTACKER, AUTHORS, DEFAULTS, PAPER, STRONG, Recipe, Settings
+from .recipes import AUTHORS, DEFAULTS, PAPER, Recipe, Settings
 from .splits import Split
 from .steps import Steps
 from .training import Task, classify, gcn_attack, judge_task
 
 MODELS = ("plain", "dpgcn", "paper_direction", "correlation_direction", "authors_dpgcn")
-CONTROLS = ("random_matrix", "scaled", "strong", "strong_correlation")
+CONTROLS = ("random_matrix", "scaled")
 
 # The first of each series of seeds; see Split.seed.
 PLAIN_SEED, PLAIN_ATTACKER_SEED = 1002, 1001
@@ -79,7 +79,6 @@ def control(network: Network, split: Split, name: str) -> Steps[Score]:
 
     random_matrix: DP-GCN's attacker, on X times the W₂ that DP-GCN starts from.
     scaled: the plain attacker, on X·√d, which is as large as that.
-    strong, strong_correlation: the strong GCN, on X and on X with the correlation direction removed.
     """
     if name not in CONTROLS:
         raise ValueError(f"no control is named {name!r}; choose from {', '.join(CONTROLS)}")
@@ -89,9 +88,7 @@ def control(network: Network, split: Split, name: str) -> Steps[Score]:
     if name == "random_matrix":
         _, untrained = Stream(split.seed(DPGCN_SEED)).normal(2, width, width)
         release, seed = transform(release, untrained), DPGCN_ATTACKER_SEED
-    elif name == "scaled":
+    else:
         release = replace(release, columns=release.columns * math.sqrt(width))
-    elif name == "strong_correlation":
-        release = remove(release, correlation_direction(release))
-    scores = yield from gcn_attack(release, split.seed(seed), STRONG if name.startswith("strong") else ATTACKER)
+    scores = yield from gcn_attack(release, split.seed(seed))
     return judge(scores, release, network.secret, split.private)

@@ -4,7 +4,9 @@ import base64
 import hashlib
 import inspect
 import json
+import logging
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
@@ -19,10 +21,12 @@ from ..markup import tag
 from ..page import Page
 from ..words import words
 from .cache import PACKAGE, digest, files_digest, remembered
-from .downloads import npm_files
+from .downloads import npm_files, say
 from .runtime import ON_DEMAND, STALL_SECONDS, runtime_files
 
 Result = TypeVar("Result")
+
+log = logging.getLogger(__name__)
 
 STATIC = PACKAGE / "static"
 SERIF, SANS = "@fontsource-variable/source-serif-4", "@fontsource-variable/source-sans-3"
@@ -45,6 +49,8 @@ class Site:
     def __init__(self, url: str = "") -> None:
         self.url = url and url.rstrip("/") + "/"
         self.files: dict[str, bytes] = {}
+        # Node.js packs the runtime while this process computes the figures.
+        self._packing = ThreadPoolExecutor(1).submit(runtime_files)
         self.templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(STATIC / "templates"),
             autoescape=True,
@@ -64,7 +70,12 @@ class Site:
         """`compute(*args)`, kept on disk until the kernels, the data, `compute`'s file or the arguments change."""
         sources = [*PACKAGE.glob("kernels/*"), *PACKAGE.glob("content/data/*"), PACKAGE / "app/datasets.py"]
         key = digest(files_digest([*sources, Path(inspect.getfile(compute))]), repr(args), np.__version__)
-        return remembered(compute.__name__, key, lambda: compute(*args))
+
+        def announced() -> Result:
+            log.info(say("computing", name=" ".join([compute.__name__.replace("_", " "), *map(str, args)])))
+            return compute(*args)
+
+        return remembered(compute.__name__, key, announced)
 
     def page(
         self,
@@ -111,7 +122,7 @@ class Site:
     @cached_property
     def runtime(self) -> dict[str, dict[str, Any]]:
         """The path and size of each file of the runtime. The suffix is one that no host tries to unpack."""
-        return {name: {"path": self.asset(f"{name}.bin", data), "size": len(data)} for name, data in runtime_files().items()}
+        return {name: {"path": self.asset(f"{name}.bin", data), "size": len(data)} for name, data in self._packing.result().items()}
 
     def _loading(self, page: Page, root: str) -> dict[str, Any]:
         """What static/js/loader.js needs to know."""

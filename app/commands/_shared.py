@@ -1,0 +1,34 @@
+"""The options and the tables that several commands have in common."""
+
+import argparse
+from collections.abc import Callable, Iterable, Sequence
+
+from ..words import words
+
+say = words("commands").plain
+
+
+def whole_number(allowed: range) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or int(text) not in allowed:
+            key = "not_in_range" if allowed.step == 1 else "not_in_steps"
+            raise argparse.ArgumentTypeError(say(key, text=text, low=allowed[0], high=allowed[-1], step=allowed.step))
+        return int(text)
+
+    return parse
+
+
+def add_setting(parser: argparse.ArgumentParser) -> None:
+    """--split, --reveal and --json."""
+    parser.add_argument("--split", type=whole_number(range(1, 11)), default=1, metavar="N", help=say("split"))
+    parser.add_argument("--reveal", type=whole_number(range(10, 91, 5)), default=30, metavar="P", help=say("reveal"))
+    parser.add_argument("--json", action="store_true", help=say("json"))
+
+
+def print_table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Names at the left and figures at the right, after a blank line."""
+    lines = [head, *rows]
+    widths = [max(len(line[column]) for line in lines) for column in range(len(head))]
+    print()
+    for name, *figures in lines:
+        print("  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip())

@@ -1,0 +1,51 @@
+"""What a reader of the story can choose."""
+
+from typing import Any
+
+import param
+
+from ...kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES
+from ...kernels.directions import DIRECTIONS
+from ...kernels.recipes import DEFAULTS
+from ...kernels.runs import MODELS
+from ...kernels.splits import SPLITS
+from ..choices import Choices
+from ..datasets import GERMAN_COLUMNS, NAMES
+from ..german import DEFAULT_REVEAL, REVEALS
+
+EMBEDDABLE = ("friends", "columns", "direction", "train", "defend")
+
+
+def _weight(default: float) -> Any:
+    return param.Number(default, bounds=(0.1, 10), step=0.1)
+
+
+class StoryChoices(Choices):
+    mirrored = ("theme", "depth", "embed")
+
+    depth: Any = param.Selector(objects=["everyone", "student", "researcher"])
+    embed: Any = param.Selector(objects=["none", *EMBEDDABLE])
+    split: Any = param.Integer(1, bounds=(SPLITS[0], SPLITS[-1]))
+    reveal: Any = param.Integer(DEFAULT_REVEAL, bounds=(REVEALS[0], REVEALS[-1]), step=REVEALS.step)
+
+    attack: Any = param.Selector(objects=["vote", "single", "common"])
+    #: An applicant's number, counted from 1. With 0, or someone who is not private, the figure picks.
+    person: Any = param.Integer(0, bounds=(0, 1000))
+    column: Any = param.Selector(objects=list(GERMAN_COLUMNS), default="Single")
+    angle: Any = param.Integer(90, bounds=(0, 180), step=5)
+    direction: Any = param.Selector(objects=list(DIRECTIONS))
+    removed: Any = param.Selector(objects=["no", "yes"])
+
+    model: Any = param.Selector(objects=["dpgcn", *(model for model in MODELS if model != "dpgcn")])
+    data: Any = param.Selector(objects=list(NAMES))
+    prediction: Any = param.Selector(objects=["none", "base", "little", "far"])
+    alpha: Any = _weight(DEFAULTS.alpha)
+    beta: Any = _weight(DEFAULTS.beta)
+    gamma: Any = _weight(DEFAULTS.gamma)
+    repeats: Any = param.Integer(20, bounds=(1, 20))
+    rate: Any = param.Selector(objects=[0.001, 0.01, 0.05], default=0.01)
+    change: Any = param.Selector(objects=["points", "relative"])
+
+    columns: Any = param.Selector(objects=[*COLUMN_DEFENSES, "custom"])
+    keep: Any = param.ListSelector(default=list(GERMAN_COLUMNS), objects=list(GERMAN_COLUMNS))
+    links: Any = param.Selector(objects=list(LINK_DEFENSES))

@@ -1,0 +1,12 @@
+"""The story, as the worker mounts it."""
+
+from ..page import Page
+from .choices import StoryChoices
+from .columns import Columns
+from .defend import Defend
+from .direction import Direction
+from .friends import Friends
+from .shadow import Shadow
+from .train import Train
+
+PAGE = Page(__name__, StoryChoices, (Friends, Columns, Shadow, Direction, Train, Defend))
