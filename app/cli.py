@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -16,6 +17,8 @@ say = words("cli").plain
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, `serve` if none is named. A command's `run` returns its exit status, or None for success."""
+    # The matrices are small, so more BLAS threads only get in each other's way. This must precede NumPy's import.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     parser = argparse.ArgumentParser(prog="friends-who-tell", description=say("description"))
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('friends-who-tell')}")
     subparsers = parser.add_subparsers(title=say("commands"), metavar="COMMAND", required=True)

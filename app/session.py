@@ -1,13 +1,9 @@
 """One live page inside the worker: messages come in from static/js/bridge.js, and document patches go out."""
 
 import asyncio
-import importlib
-import io
 import json
 import traceback
-import zipfile
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Any
 
 import panel as pn
@@ -19,20 +15,17 @@ from .page import Page
 
 #: Takes an event's name, its detail as JSON, and the bytes of a download.
 Post = Callable[[str, str, bytes | None], None]
-#: Gives the bytes of a named zip archive, or raises.
-Fetch = Callable[[str], Awaitable[bytes]]
-
-#: Bundles unpack beside the package itself.
-PACKAGES = Path(__file__).parents[2]
+#: Downloads and unpacks a named bundle, or raises.
+Install = Callable[[str], Awaitable[None]]
 
 
 class Session:
     """The `Host` of a page's demos. Changes flow one way, from the Panel panes to the page."""
 
-    def __init__(self, page: Page, post: Post, fetch: Fetch) -> None:
+    def __init__(self, page: Page, post: Post, install: Install) -> None:
         self.reduced_motion = False
-        self._post, self._fetch = post, fetch
-        self._bundles: set[str] = set()
+        self._post, self._install = post, install
+        self._bundles: dict[str, asyncio.Future[None]] = {}
         self._changes: dict[object, DocumentPatchedEvent] = {}
         self.choices = page.choices()
         self.demos = {demo.slug: demo(self.choices, self) for demo in page.demos}
@@ -85,12 +78,11 @@ class Session:
         self.emit("error", "".join(traceback.format_exception(error)))
 
     async def need(self, bundle: str) -> None:
-        if bundle in self._bundles:
-            return
+        if bundle not in self._bundles:
+            self._bundles[bundle] = asyncio.ensure_future(self._install(bundle))
         try:
-            data = await self._fetch(bundle)
+            # Stop ends the wait and not the download, which the next try picks up.
+            await asyncio.shield(self._bundles[bundle])
         except Exception as error:
+            self._bundles.pop(bundle, None)
             raise OSError(f"the bundle {bundle} did not arrive") from error
-        zipfile.ZipFile(io.BytesIO(data)).extractall(PACKAGES)
-        importlib.invalidate_caches()
-        self._bundles.add(bundle)

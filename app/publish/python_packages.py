@@ -10,15 +10,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from .browser_files import archive, unpacked
-from .cache import digest, files_digest, remembered
+from .cache import PACKAGE, digest, files_digest, remembered
 from .downloads import PINS_FILE, call, node, npm_files, say, wheel
 
 SHIPPED = (
     *("numpy", "bokeh", "panel", "param", "jinja2", "markupsafe", "packaging"),
-    *("pyviz-comms", "pyodide-http", "pyyaml", "networkx"),
+    *("pyviz-comms", "pyyaml", "networkx"),
 )
 COMPILER = ("pyodide-build", "click", "rich", "markdown-it-py", "mdurl", "pygments", "platformdirs", "packaging")
 NEVER_USED = re.compile(r"/tests/|^panel/dist/(?!css/|assets/)|^bokeh/server/static/|\.data/|linux-gnu\.so$|\.pyi$")
+#: Panel checks that these exist, and never opens them.
+STYLES = "panel/theme/css/"
+WORKER = PACKAGE / "app/worker.py"
 SCRIPTS = Path(__file__).with_name("in_pyodide")
 
 log = logging.getLogger(__name__)
@@ -53,7 +56,8 @@ def _used(imports: Sequence[str]) -> dict[str, bytes]:
     """Source archives: the `stdlib`, the `packages` that every page needs, and `networkx`."""
     log.info(say("tracing"))
     packages = _wheel_files(SHIPPED)
-    given = _under("packages/", packages) | {"imports.json": json.dumps(imports).encode()}
+    given = _under("packages/", packages | {"worker.py": WORKER.read_bytes()})
+    given["imports.json"] = json.dumps(imports).encode()
     traced = json.loads(_in_pyodide("trace.py", given, ["used.json"])[0])
     first, every = ({re.sub(r"^/work/packages/|^/lib/python\d+\.zip/", "", p) for p in traced[k]} for k in ("first", "all"))
     stdlib = unpacked(zipfile.ZipFile(io.BytesIO(npm_files("pyodide")["python_stdlib.zip"])))
@@ -61,7 +65,7 @@ def _used(imports: Sequence[str]) -> dict[str, bytes]:
     whole = ("encodings/", "pyodide/", "_pyodide/")
     return {
         "stdlib": archive({path: data for path, data in stdlib.items() if path in every or path.startswith(whole)}),
-        "packages": archive({path: packages[path] for path in first & packages.keys()}),
+        "packages": archive({path: packages[path] for path in packages if path in first or path.startswith(STYLES)}),
         "networkx": archive({path: packages[path] for path in (every - first) & packages.keys()}),
     }
 
@@ -76,6 +80,6 @@ def _compiled(sources: Mapping[str, bytes]) -> dict[str, bytes]:
 
 def python_archives(imports: Sequence[str]) -> dict[str, bytes]:
     """The three archives that serve an app with these imports."""
-    recipe = files_digest([PINS_FILE, Path(__file__), *SCRIPTS.iterdir()])
+    recipe = files_digest([PINS_FILE, WORKER, Path(__file__), *SCRIPTS.glob("*.*")])
     sources = remembered("traced", digest(recipe, *imports), lambda: _used(imports))
     return remembered("compiled", digest(recipe, *sources.values()), lambda: _compiled(sources))

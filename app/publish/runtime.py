@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import lzma
 
 from .. import datasets
 from .browser_files import archive, imported, installed_path, own_files
@@ -31,6 +32,10 @@ def _gzipped(data: bytes) -> bytes:
     return kept(f"gzipped/{digest(data)}", lambda: gzip.compress(data, mtime=0)).read_bytes()
 
 
+def _xz(data: bytes) -> bytes:
+    return kept(f"xz/{digest(data)}", lambda: lzma.compress(data)).read_bytes()
+
+
 def runtime_files() -> dict[str, bytes]:
     """Each file by the name that the loader knows, in the order that Python needs them."""
     pyodide, own = npm_files("pyodide"), own_files()
@@ -43,10 +48,10 @@ def runtime_files() -> dict[str, bytes]:
         "glue": pyodide["pyodide.asm.mjs"],
         "wasm": pyodide["pyodide.asm.wasm"],
         "stdlib": python["stdlib"],
-        "packages": python["packages"],
-        "app": archive(own | _data("german")),
+        "packages": _xz(python["packages"]),
+        "app": _xz(archive(own | _data("german"))),
         "drawing": _drawing(),
-        "networkx": python["networkx"],
-        "recidivism": archive(_data("recidivism")),
+        "networkx": _xz(python["networkx"]),
+        "recidivism": _xz(archive(_data("recidivism"))),
     }
     return {name: _gzipped(data) for name, data in files.items()}

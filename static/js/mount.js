@@ -19,7 +19,6 @@ fwt.mount = (() => {
   }
 
   async function open(json) {
-    Bokeh.set_log_level("warn");
     doc = Bokeh.require("document").Document.from_json(json);
     for (const model of doc.all_models) {
       for (const slot of model.tags?.length ? document.querySelectorAll(`[data-slot="${model.tags[0]}"]`) : []) {

@@ -13,18 +13,15 @@ const take = (name) => file(name).promise.finally(() => delete files[name]);
 const tell = (name, detail, data) => postMessage({ name, detail, data }, data ? [data.buffer] : []);
 const crash = (error) => tell("crash", String(error?.stack ?? error));
 
-const START = `
-from importlib import import_module
-from friends_who_tell.app.session import Session
+// Python's own files come as a zip inside xz, which is much smaller than the gzip that a browser can undo.
+const UNPACK = `
+import importlib, io, lzma, site, zipfile
 
-def start(module, post, fetch):
-    async def bundle(name):
-        return (await fetch(name)).to_bytes()
+def unpack(data):
+    zipfile.ZipFile(io.BytesIO(lzma.decompress(data.to_bytes()))).extractall(site.getsitepackages()[0])
+    importlib.invalidate_caches()
 
-    session = Session(import_module(module).PAGE, post, bundle)
-    return lambda text, data: session.receive(text, data.to_bytes() if data is not None else None)
-
-start`;
+unpack`;
 
 let receive;
 
@@ -43,12 +40,15 @@ async function boot(module) {
     lockFileContents: new TextDecoder().decode(await take("lock")),
   });
   urls.forEach(URL.revokeObjectURL);
-  for (const name of ["packages", "app"]) pyodide.unpackArchive(await take(name), "zip", { extractDir: pyodide._api.sitePackages });
+  const unpack = pyodide.runPython(UNPACK);
+  const install = async (name) => unpack(await take(name));
+  await install("packages");
+  await install("app");
   tell("stage", "app");
 
   const post = (name, json, bytes) => tell(name, JSON.parse(json), bytes?.toJs());
-  const fetchBundle = (name) => (tell("need", name), take(name));
-  receive = pyodide.runPython(START)(module, post, fetchBundle);
+  const fetchBundle = (name) => (tell("need", name), install(name));
+  receive = pyodide.pyimport("friends_who_tell.app.worker").start(module, post, fetchBundle);
   tell("started");
 }
 

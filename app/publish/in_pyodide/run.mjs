@@ -8,8 +8,6 @@ const { loadPyodide } = await import(pathToFileURL(join(folder, "pyodide", "pyod
 const env = { PYTHONOPTIMIZE: optimize, PYTHONDONTWRITEBYTECODE: "1", PYTHONHASHSEED: "0", SOURCE_DATE_EPOCH: "1000000000" };
 const pyodide = await loadPyodide({ env });
 pyodide.mountNodeFS("/work", folder);
-// Panel imports this name, which a worker has and Node lacks.
-globalThis.XMLHttpRequest = class {};
 try {
   pyodide.runPython(readFileSync(script, "utf8"));
 } catch (error) {

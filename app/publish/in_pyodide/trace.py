@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 #: Loaded only on first use, in ways that the warm-ups below do not reach.
-LAZY = ("_strptime", "ast", "numpy.ma", "numpy.rec", "pyodide.webloop", "tarfile", "tokenize", "zipfile")
+LAZY = ("_strptime", "ast", "lzma", "numpy.ma", "numpy.rec", "pyodide.webloop", "tarfile", "tokenize", "zipfile")
 
 sys.path.insert(0, "/work/packages")
 opened: set[str] = set()
@@ -40,6 +40,7 @@ def warm_up_networkx() -> None:
         read(io.BytesIO(file.getvalue()))
 
 
+importlib.import_module("worker").set_aside_panels_bridge()
 wanted = [*json.loads(Path("/work/imports.json").read_text()), *LAZY]
 for name in wanted:
     if not name.startswith("networkx"):
