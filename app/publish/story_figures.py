@@ -31,16 +31,16 @@ def only_when(name: str, value: object, default: object, *children: object) -> M
 
 
 def opening() -> dict[str, Any]:
-    """The first three men and two women of split 1 with a readable number of links, whatever the vote makes of them."""
+    """The first three men and two women of split 1 with a few links and no tie, whether the vote is right or not."""
     split, release = german.setting(1, DEFAULT_REVEAL)
     truth, guesses = german.network().secret, german.score("vote", 1, DEFAULT_REVEAL).guesses
     places = {german.MAN: 3, german.WOMAN: 2}
     cards = []
     for person in split.private.tolist():
         answers = revealed_answers(release, person)
-        if FEWEST <= len(answers) <= MOST and places[truth[person]]:
+        men, women = np.bincount(answers, minlength=2).tolist()
+        if FEWEST <= len(answers) <= MOST and men != women and places[truth[person]]:
             places[truth[person]] -= 1
-            men, women = np.bincount(answers, minlength=2).tolist()
             label = say.plain("opening.linked", men=story.count("men", men), women=story.count("women", women))
             group = marks.GROUPS[truth[person]]
             center = tag("text", "?", class_="asked"), tag("text", story(f"letter.{group}"), class_="told")

@@ -19,11 +19,11 @@ AXIS = charts.Axis(-8, 6)
 
 def _cell(table: str, model: str, data: str, relative: bool) -> Markup:
     if model == "GCN":
-        return tag("span", percent(paper_figure(table, model, data)[0]), class_="plain")
+        return tag("span", percent(paper_figure(table, model, data)[0], 2), class_="plain")
     change = paper_change(table, model, data, relative=relative)
     look = "muted" if table == "task" else "missed" if change < 0 else "exposed"
     bar = charts.stretch(*sorted((AXIS.place(0), AXIS.place(change))), f"signed {look}")
-    return tag("span", tag("span", bar, class_="lane"), number(change, signed=True) + "%" * relative, class_="change")
+    return tag("span", tag("span", bar, class_="lane"), number(change, 2, signed=True) + "%" * relative, class_="change")
 
 
 def _panel(data: str, relative: bool) -> Markup:

@@ -44,7 +44,7 @@ class Shadow(Demo):
         toward, along = direction(angle), direction(angle + 90)
         # Each group's shadows get a lane of their own on the wall, so that neither hides the other.
         shadows = flat - toward * (REACH + 0.09 * people.secret[:, None] - 0.045)
-        wall = tag("path", d=_segment(-REACH * toward - 0.85 * along, -REACH * toward + 0.85 * along), class_="wall")
+        wall = tag("path", d=_segment(-REACH * toward - along, -REACH * toward + along), class_="wall")
         rays = tag("path", d="".join(map(_segment, people.columns, shadows)), class_="rays")
         dots = "".join(
             '<g class="{}"><circle cx="{}" cy="{}" r="3.6"/></g>'.format(GROUPS[secret], *_xy(point))
