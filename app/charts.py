@@ -148,7 +148,13 @@ def source(kind: str, detail: object = None) -> Markup:
 
 
 def button(
-    label: object, action: str, args: Mapping[str, object] | None = None, *, look: str | None = None, off: bool = False
+    label: object,
+    action: str,
+    args: Mapping[str, object] | None = None,
+    *,
+    look: str | None = None,
+    off: bool = False,
+    **attributes: object,
 ) -> Markup:
     """Calls `<slug>.<action>`. One that is `off` stays focusable, so a keyboard keeps its place during a run."""
     return tag(
@@ -159,6 +165,7 @@ def button(
         data_action=action,
         data_args=json.dumps(args) if args else None,
         aria_disabled="true" if off else None,
+        **attributes,
     )
 
 

@@ -124,6 +124,11 @@ class Site:
         """The path and size of each file of the runtime. The suffix is one that no host tries to unpack."""
         return {name: {"path": self.asset(f"{name}.bin", data), "size": len(data)} for name, data in self._packing.result().items()}
 
+    @property
+    def first_megabytes(self) -> float:
+        """What a first visit downloads to go live."""
+        return sum(file["size"] for name, file in self.runtime.items() if name not in ON_DEMAND) / 1e6
+
     def _loading(self, page: Page, root: str) -> dict[str, Any]:
         """What static/js/loader.js needs to know."""
         said = words("runtime")

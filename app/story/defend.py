@@ -64,16 +64,13 @@ class Defend(Demo):
     def _step(self, place: int, columns: str, links: str) -> Markup:
         tried = [each for each in self.outcomes if (each.plan.columns, each.plan.links) == (columns, links)]
         note = say("steps.tried", auc=charts.number(tried[-1].leak.auc, 2)) if tried else say(f"steps.{place}.hint")
-        return tag(
-            "button",
-            tag("b", say(f"steps.{place}.title")),
-            tag("small", note),
-            type="button",
-            class_="tried" if tried else None,
+        return charts.button(
+            join(tag("b", say(f"steps.{place}.title")), " ", tag("small", note)),
+            "defend.run",
+            look="tried" if tried else None,
+            off=self.busy,
             data_set=f"columns={columns}&links={links}",
-            data_action="defend.run",
             aria_current="step" if tried and tried[-1] is self.outcomes[-1] else None,
-            aria_disabled="true" if self.busy else None,
         )
 
     def plan(self) -> Plan:

@@ -3,7 +3,7 @@
 //   data-choice="split"               an input that shows and sets a choice
 //   data-shows="split"                text that repeats a choice, through data-format
 //   data-set="split=1&reveal=30"      a button that sets choices; an empty data-set resets them all
-//   data-action="train.stop"          a button (or file input) that calls a demo's action, with JSON in data-args
+//   data-action="train.stop"          a button or an input that calls a demo's action, with JSON in data-args
 //   data-when="model=plain,dpgcn"     an element that is hidden unless the choice has one of these values
 //   data-uses="split reveal"          a figure that is "stale" while it cannot yet show these choices
 //   data-copy-link                    a button that copies the address
@@ -36,7 +36,6 @@ window.fwt = (() => {
   function send(message) {
     const last = queue.at(-1);
     if (message.kind === "choose" && last?.kind === "choose") queue.pop();
-    else if (!live && !message.args?.file && JSON.stringify(last) === JSON.stringify(message)) return;
     queue.push(message);
     pump();
   }
@@ -116,7 +115,7 @@ window.fwt = (() => {
     }
     for (const element of all("[data-when]")) {
       const conditions = [...new URLSearchParams(element.dataset.when)];
-      element.hidden = !conditions.every(([name, values]) => values.split(",").includes(choices[name]));
+      element.hidden = !conditions.every(([name, values]) => (schema[name].many ? [values] : values.split(",")).includes(choices[name]));
     }
     for (const figure of all("[data-uses]")) {
       const differs = figure.dataset.uses.split(" ").some((name) => choices[name] !== schema[name]?.default);
@@ -158,19 +157,20 @@ window.fwt = (() => {
     choose({ [name]: Array.from(ticked, (box) => box.value).join(",") });
   }
 
-  async function onFile({ target: input }) {
-    if (input.type !== "file" || !input.dataset.action) return;
+  async function onChange({ target: input }) {
+    if (!input.dataset.action) return;
+    const call = (args) => act(...input.dataset.action.split("."), { ...JSON.parse(input.dataset.args ?? "{}"), ...args });
+    if (input.type !== "file") return call({ value: input.value });
     for (const file of [...input.files]) {
       // Python words the refusal of a file past data-limit; its bytes are never read.
       const data = file.size > Number(input.dataset.limit ?? Infinity) ? null : new Uint8Array(await file.arrayBuffer());
-      const args = { ...JSON.parse(input.dataset.args ?? "{}"), file: { name: file.name, size: file.size, data } };
-      act(...input.dataset.action.split("."), args);
+      call({ file: { name: file.name, size: file.size, data } });
     }
     input.value = "";
   }
 
   function onClick({ target }) {
-    const button = target.closest("[data-set], [data-action]:not(input), [data-copy-link]");
+    const button = target.closest("[data-set], button[data-action], [data-copy-link]");
     if (!button || button.getAttribute("aria-disabled") === "true") return;
     const { set, action, args, copyLink: copies } = button.dataset;
     if (copies !== undefined) copyLink();
@@ -186,7 +186,7 @@ window.fwt = (() => {
   send({ kind: "choose", choices: { ...choices } });
   document.addEventListener("input", onInput);
   document.addEventListener("change", onInput);
-  document.addEventListener("change", onFile);
+  document.addEventListener("change", onChange);
   document.addEventListener("click", onClick);
   // A browser may restore old form values after the page has been parsed.
   window.addEventListener("pageshow", reflect);
@@ -224,5 +224,5 @@ window.fwt = (() => {
     pump();
   }
 
-  return { choices, choose, act, notify, emit, connect };
+  return { choices, choose, act, send, notify, emit, connect };
 })();

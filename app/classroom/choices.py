@@ -1,0 +1,24 @@
+"""What a teacher can choose."""
+
+from typing import Any
+
+import param
+
+from ...kernels.challenge import CHANGES
+from ..choices import Choices
+
+STEPS = ("network", "reveal", "guess", "tally", "truth", "score", "jersey", "jersey_truth", "challenge")
+#: The choices that say which class it is.
+IDENTITY = ("code", "size", "clubs", "alike", "group")
+
+
+class ClassChoices(Choices):
+    mirrored = ("theme", "step", "changes")
+
+    code: Any = param.String("maple", regex=r"^[A-Za-z0-9][A-Za-z0-9 -]{0,19}$")
+    size: Any = param.Integer(28, bounds=(10, 40))
+    clubs: Any = param.Selector(objects=[2, 3, 4])
+    alike: Any = param.Integer(85, bounds=(25, 100), step=5)
+    group: Any = param.Selector(objects=["class", "control"])
+    step: Any = param.Integer(1, bounds=(1, len(STEPS)))
+    changes: Any = param.ListSelector(default=[], objects=list(CHANGES))

@@ -1,0 +1,8 @@
+"""The classroom page, as the worker mounts it."""
+
+from ..page import Page
+from .choices import ClassChoices
+from .projector import Projector
+from .sketch import Sketchpad
+
+PAGE = Page(__name__, ClassChoices, (Projector, Sketchpad))
