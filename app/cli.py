@@ -1,6 +1,7 @@
 """The command line: gathers the modules of app/commands."""
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -29,6 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         given.insert(0, "serve")
     args = parser.parse_args(given)
 
+    # A name that the terminal cannot show must not end the command.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     progress = logging.getLogger("friends_who_tell")
     progress.handlers = [logging.StreamHandler()]
     progress.setLevel(logging.INFO)

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from .simd import Simd
 
 
+#: On the host, SciPy takes over sparse products of more terms than this, where it is several times faster.
+SCIPY_FROM = 2_000_000
+
+
 def _load() -> "Simd | None":
     if sys.platform != "emscripten":
         return None
@@ -51,6 +55,10 @@ def dense(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 def sparse(pattern: primitives.Pattern, values: np.ndarray) -> np.ndarray:
     """See `primitives.sparse`."""
+    if sys.platform != "emscripten" and len(pattern.members) * values.shape[1] > SCIPY_FROM:
+        from .scipy_sparse import sparse as by_scipy
+
+        return by_scipy(pattern, values)
     return (_simd if _simd and values.dtype == np.float32 else primitives).sparse(pattern, values)
 
 

@@ -38,3 +38,9 @@ def quoted(cell: str, longest: int = 40) -> str:
     """Someone's text, fit to stand in a message."""
     text = tidy(cell)
     return f"“{text[:longest]}…”" if len(text) > longest else f"“{text}”"
+
+
+def in_order(cells: list[str]) -> list[int]:
+    """The indices that sort tidy cells: numbers by size, then words, whatever their spelling."""
+    keys = [(isinstance(key, str), key) for key in map(loose, cells)]
+    return sorted(range(len(cells)), key=keys.__getitem__)

@@ -12,9 +12,9 @@ MOST_VALUES = 50
 class Refused(ValueError):
     """Input that cannot be used. Its text, from content/words/check-files.toml, names the cause and the cure."""
 
-    def __init__(self, cause: str, /, **blanks: object) -> None:
-        super().__init__(words("check-files").plain(f"refused.{cause}", **blanks))
-        self.cause = cause
+    def __init__(self, key: str, /, **blanks: object) -> None:
+        super().__init__(words("check-files").plain(f"refused.{key}", **blanks))
+        self.cause = key
 
 
 @dataclass(frozen=True)

@@ -185,7 +185,30 @@ def find_people(sheet: Sheet, links: LinkList, names: list[str], limits: Limits)
     body = sheet.rows[above:]
     width = len(header) or table.width
     marks_are_names = any(is_marked(cells) and _is_linked(cells, index, linked) for _, cells in body)
+    first = _first_row_number(linked) or 0
     seen: dict[str, Row] = {}
     for line, cells in body:
-        name = str(len(seen) + (_first_row(linked) if not seen else start)) if index is None else _cell(cells, index)
-    raise NotImplementedError
+        name = str(first + len(seen)) if index is None else _cell(cells, index)
+        if not _is_linked(cells, index, linked):
+            kind = "header" if cells == header else _no_person(cells, name, sheet, marks_are_names)
+            if kind:
+                notes.add(kind, [line])
+                continue
+        if filled(cells) > width or (table.separator == SPACES and not header and len(cells) > table.width):
+            raise table.too_wide(line, cells, width)
+        if filled(cells) < width and len(cells) < min(width, table.width):
+            notes.add("short", [line])
+        cells = cells[:width] + [""] * (width - len(cells))
+        if name not in seen:
+            seen[name] = line, cells
+        elif seen[name][1] == cells:
+            notes.add("repeated_person", [line])
+        else:
+            raise Refused("twice", file=table.name, name=quoted(name), first=seen[name][0], line=line)
+    limits.enforce("people", len(seen), table.name)
+
+    headings = _column_names(header, width)
+    columns = {title: [cells[at] for _, cells in seen.values()] for at, title in enumerate(headings) if at != index}
+    columns = {title: cells for title, cells in columns.items() if any(cells) or title in header}
+    id_column = None if index is None else headings[index]
+    return People(table.name, list(seen), [line for line, _ in seen.values()], columns, id_column, bool(header), notes)

@@ -1,5 +1,7 @@
 """The projector view. Every step is drawn at once, so stepping through them needs no Python."""
 
+import asyncio
+import time
 from collections.abc import Mapping
 
 from markupsafe import Markup
@@ -12,6 +14,8 @@ from ..markup import join, tag
 from . import drawing
 from .choices import IDENTITY, STEPS
 from .lesson import Lesson, breakdown, club_name, lesson_of, name, outcome, say, tally_text, total
+
+REST_SECONDS = 0.2
 
 
 def change_text(challenge: Challenge, change: str) -> Markup:
@@ -110,13 +114,26 @@ class Projector(Demo):
     slug = "projector"
     uses = IDENTITY
 
+    def changed(self, names: set[str]) -> None:
+        """Untangling takes a moment, so the figures follow a slider at once and the drawing when it rests."""
+        self.moved = time.monotonic()
+        if self.busy:
+            self.refresh()
+        self.start(self._rest)
+
+    async def _rest(self) -> None:
+        while time.monotonic() < self.moved + REST_SECONDS:
+            await asyncio.sleep(REST_SECONDS / 4)
+
     def draw(self) -> Mapping[str, Markup]:
         lesson = lesson_of(self.choices)
+        if not self.busy:
+            self.drawn = join(drawing.network(lesson, "lying"), drawing.network(lesson, "upright", upright=True))
         vote = lesson.vote
         strength = "clear" if vote.accuracy >= vote.base_rate + 25 else "weak" if vote.correct > vote.baseline else "none"
         advice = say("preview.control" if lesson.group == "control" else f"preview.{strength}")
         return {
-            "network": join(drawing.network(lesson, "lying"), drawing.network(lesson, "upright", upright=True)),
+            "network": tag("div", self.drawn, aria_busy=str(self.busy).lower()),
             "key": join(drawing.club_key(lesson), drawing.sign_key()),
             "captions": _captions(lesson),
             "source": charts.source("live", lesson.title()),

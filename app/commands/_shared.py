@@ -21,6 +21,10 @@ def whole_number(allowed: range) -> Callable[[str], int]:
 def add_setting(parser: argparse.ArgumentParser) -> None:
     """--split, --reveal and --json."""
     parser.add_argument("--split", type=whole_number(range(1, 11)), default=1, metavar="N", help=say("split"))
+    add_reveal_and_json(parser)
+
+
+def add_reveal_and_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reveal", type=whole_number(range(10, 91, 5)), default=30, metavar="P", help=say("reveal"))
     parser.add_argument("--json", action="store_true", help=say("json"))
 

@@ -10,8 +10,11 @@ from pathlib import Path, PurePosixPath
 from .cache import PACKAGE
 
 NAME = "friends_who_tell"
-HOST_ONLY = ("app/publish/", "app/commands/", "app/cli.py", "app/server.py", "kernels/similarity.py", "content/data/")
-SUFFIXES = (".py", ".wasm", ".toml", ".csv")
+HOST_ONLY = (
+    *("app/publish/", "app/commands/", "app/cli.py", "app/server.py"),
+    *("kernels/similarity.py", "kernels/scipy_sparse.py", "content/data/"),
+)
+SUFFIXES = (".py", ".wasm", ".toml")
 
 
 def own_files() -> dict[str, bytes]:

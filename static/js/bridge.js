@@ -6,7 +6,7 @@
 //   data-action="train.stop"          a button or an input that calls a demo's action, with JSON in data-args
 //   data-when="model=plain,dpgcn"     an element that is hidden unless the choice has one of these values
 //   data-uses="split reveal"          a figure that is "stale" while it cannot yet show these choices
-//   data-copy-link                    a button that copies the address
+//   data-copy-link                    a button that copies the address; data-print, one that prints
 window.fwt = (() => {
   const { schema, words } = JSON.parse(document.getElementById("choices").textContent);
   const all = (selector) => document.querySelectorAll(selector);
@@ -170,10 +170,11 @@ window.fwt = (() => {
   }
 
   function onClick({ target }) {
-    const button = target.closest("[data-set], button[data-action], [data-copy-link]");
+    const button = target.closest("[data-set], button[data-action], [data-copy-link], [data-print]");
     if (!button || button.getAttribute("aria-disabled") === "true") return;
     const { set, action, args, copyLink: copies } = button.dataset;
     if (copies !== undefined) copyLink();
+    if ("print" in button.dataset) print();
     if (set) choose(Object.fromEntries(new URLSearchParams(set)));
     if (set === "") {
       const resettable = Object.entries(schema).filter(([, rule]) => !rule.mirrored);

@@ -44,7 +44,6 @@
 
   document.addEventListener("click", ({ target, clientX, clientY }) => {
     if (target.dataset.stepBy) stepBy(Number(target.dataset.stepBy));
-    if (target.matches("[data-print]")) print();
     if (target.matches("[data-new-code]")) fwt.choose({ code: Math.random().toString(36).slice(2, 7) });
     if (target.matches("[data-fullscreen]")) document.fullscreenElement ? document.exitFullscreen() : one(".projector").requestFullscreen();
     // Erasing must not wait for Python.
