@@ -38,6 +38,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     progress.setLevel(logging.INFO)
     try:
         return args.run(args) or 0
+    except BrokenPipeError:
+        # The reader of a pipe has left. What is still unwritten goes nowhere, without a second error.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (BuildError, OSError) as error:
         print(error, file=sys.stderr)
         return 1

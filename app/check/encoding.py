@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
+from unicodedata import normalize
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from .reading import Reading
 ENCODED_WIDTH = 64
 #: A column of many different numbers is cut into this many equal groups for the one-column attack.
 BINS = 8
+#: A column is numbers if at least this share of its filled cells are.
+MOSTLY = 0.9
 NOT_A_NUMBER = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"})
 THOUSANDS = re.compile(r"-?\d{1,3}(,\d{3})*(\.\d+)?")
 
@@ -32,20 +35,24 @@ class Encoded:
     left_out: list[str]
 
 
+def _value(cell: str) -> str | Decimal:
+    return loose(cell.removesuffix(".") or cell)
+
+
 def codes_of(cells: list[str]) -> tuple[np.ndarray, list[str]]:
     """A code for each cell, UNKNOWN if blank, and each code's commonest spelling. Male and male are one value."""
     spellings = [cell for cell, _ in Counter(cells).most_common() if cell]
     names: dict[str | Decimal, str] = {}
-    for index in in_order(spellings):
-        names.setdefault(loose(spellings[index]), spellings[index])
+    for index in in_order([cell.removesuffix(".") for cell in spellings]):
+        names.setdefault(_value(spellings[index]), spellings[index])
     number = {key: code for code, key in enumerate(names)}
-    code = {cell: number[loose(cell)] for cell in spellings} | {"": UNKNOWN}
+    code = {cell: number[_value(cell)] for cell in spellings} | {"": UNKNOWN}
     return np.array([code[cell] for cell in cells], dtype=np.intp), list(names.values())
 
 
 def _value_count(cells: list[str]) -> int:
     distinct = set(cells) - {""}
-    return len(distinct) if len(distinct) > 10 * MOST_VALUES else len(set(map(loose, distinct)))
+    return len(distinct) if len(distinct) > 10 * MOST_VALUES else len(set(map(_value, distinct)))
 
 
 def candidates(reading: Reading) -> dict[str, int]:
@@ -73,13 +80,17 @@ def secret_column(reading: Reading, asked: str | None) -> str:
 
 
 def _numbers(cells: list[str]) -> np.ndarray | None:
-    """The column as numbers with NaN for the missing, or `None` if it is text. Commas group thousands if they all can."""
-    bare = {cell: cell.replace("−", "-").replace(" ", "").strip("$€£%") for cell in set(cells) if cell.casefold() not in NOT_A_NUMBER}
+    """The column as numbers, or `None` if it is text. Blanks and a few stray words are NaN.
+
+    Commas group thousands if they all can, and are decimal commas otherwise.
+    """
+    counts = Counter(cell for cell in cells if cell.casefold() not in NOT_A_NUMBER)
+    bare = {cell: normalize("NFKC", cell).replace("−", "-").replace(" ", "").strip("$€£%") for cell in counts}
     comma = "" if all(THOUSANDS.fullmatch(text) for text in bare.values() if "," in text) else "."
     bare = {cell: text.replace(",", comma) for cell, text in bare.items()}
-    if not bare or not all(map(is_number, bare.values())):
+    value = {cell: min(max(float(text), -1e150), 1e150) for cell, text in bare.items() if is_number(text)}
+    if not value or sum(counts[cell] for cell in value) < MOSTLY * counts.total():
         return None
-    value = {cell: min(max(float(text), -1e150), 1e150) for cell, text in bare.items()}
     return np.array([value.get(cell, np.nan) for cell in cells])
 
 

@@ -148,7 +148,7 @@ def read_link_list(file: File, limits: Limits) -> Steps[LinkList]:
         target.append(ends[1])
         lines.append(line)
 
-    if not lines:
+    if not lines or (lines[-1] <= header_line and _named_ends(header)):
         raise Refused("no_links", file=file.name)
     columns = (tidy(header[one]), tidy(header[other])) if header else ()
     found = (np.frombuffer(numbers, dtype=np.intc) for numbers in (source, target, lines))

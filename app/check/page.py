@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 import param
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ...kernels.leak import Findings, examine
 from ...kernels.steps import Diverged, Progress
@@ -62,6 +62,7 @@ class Check(Demo):
             "problem": tag("p", self.problem, class_="problem") if self.problem else Markup(),
             "read": views.what_was_read(self.reading) if self.reading else tag("p", said("nothing_read"), class_="small"),
             "secret": views.secret_menu(self.possible, self.secret) if ready else Markup(),
+            "values": escape(reports.values_sentence(self.reading, self.secret) if self.reading and self.secret else ""),
             "buttons": join(run, stop),
             "progress": charts.progress(),
             "verdict": views.verdict(report) if report else Markup(),
@@ -168,6 +169,8 @@ class Check(Demo):
             await self._read()
             self.secret = SECRET
             await self._examine()
+            self.refresh()
+            self.host.emit("show", self.slot("verdict"))
 
         self.prepare()
         self.files, self.is_example = dict(zip(ROLES, example_files(), strict=True)), True

@@ -13,7 +13,7 @@ from ...kernels.network import UNKNOWN
 from ..charts import percent
 from ..words import words
 from .cells import quoted
-from .encoding import Encoded
+from .encoding import Encoded, codes_of
 from .notes import Note
 from .reading import Reading
 
@@ -88,6 +88,14 @@ def read_sentence(reading: Reading) -> str:
     if reading.table:
         parts.append(say("read.id", name=quoted(reading.id_column)) if reading.id_column else say("read.row_numbers"))
     return " ".join(parts)
+
+
+def values_sentence(reading: Reading, secret: str) -> str:
+    """The secret's values as they were understood, so that a misspelled one shows before any verdict."""
+    codes, values = codes_of(reading.columns[secret])
+    unknown, *sizes = np.bincount(codes + 1).tolist()
+    listed = ", ".join(f"{quoted(value)} ({size:,})" for value, size in zip(values, sizes, strict=True))
+    return say("read.values", secret=quoted(secret), values=listed, unknown=f"{unknown:,}")
 
 
 def note_sentence(note: Note) -> str:

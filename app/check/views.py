@@ -50,7 +50,8 @@ def drawing(encoded: Encoded) -> Markup:
     dots = (mark(code, *place) for code, place in zip(network.secret.tolist(), places, strict=True))
     picture = tag("svg", tag("path", d=lines, class_="links"), dots, viewBox="0 0 800 560", role="img", aria_label=said.plain("drawing"))
     entries = [(code, encoded.values[code]) for code in largest]
-    entries += [(UNKNOWN, said("others"))] * (sizes[largest].sum() < network.people)
+    if sizes[largest].sum() < network.people:
+        entries.append((UNKNOWN, said("others")))
     key = (tag("li", tag("svg", mark(code), viewBox="-12 -12 24 24", aria_hidden="true"), label) for code, label in entries)
     return tag("div", picture, tag("ul", key, class_="key"), class_="drawn")
 

@@ -57,6 +57,8 @@ def run(args: argparse.Namespace) -> None:
         encoded = _shown(encode(reading, secret_column(reading, args.secret)))
     except Refused as refusal:
         sys.exit(str(refusal))
+    if not args.json:
+        print(reports.values_sentence(reading, encoded.secret), flush=True)
     report = reports.make_report(reading, encoded, args.reveal, _shown(examine(encoded.case, args.reveal, Findings())))
     if args.json:
         print(reports.as_json(report))
