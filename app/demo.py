@@ -10,6 +10,7 @@ from bokeh.models import Plot
 from markupsafe import Markup
 
 from .choices import Choices
+from .piece import Piece
 
 Step = TypeVar("Step")
 Result = TypeVar("Result")
@@ -74,7 +75,7 @@ class Demo(pn.viewable.Viewer):
         self.host = host
         self.job: asyncio.Task[None] | None = None
         self.prepare()
-        self.panes = {piece: pn.pane.HTML(str(html), tags=[self.slot(piece)]) for piece, html in self.draw().items()}
+        self.panes = {piece: Piece(str(html), tags=[self.slot(piece)]) for piece, html in self.draw().items()}
         if self.uses:
             choices.param.watch(lambda *events: self.changed({event.name for event in events}), list(self.uses))
 
@@ -98,7 +99,8 @@ class Demo(pn.viewable.Viewer):
 
     def show(self, **pieces: Markup) -> None:
         for piece, html in pieces.items():
-            self.panes[piece].object = str(html)
+            if html != self.panes[piece].object:
+                self.panes[piece].object = str(html)
 
     def refresh(self) -> None:
         self.show(**self.draw())

@@ -47,6 +47,7 @@ def setting(number: int, reveal: int) -> tuple[Split, Release]:
     return split, network().release(split.revealed)
 
 
+@lru_cache(maxsize=256)
 def score(attack: str, number: int, reveal: int) -> Score:
     """The result of one of ATTACKS, or of the column of that name."""
     split, release = setting(number, reveal)

@@ -11,7 +11,9 @@ def join(*parts: object) -> Markup:
     """Concatenate text, markup and iterables of them. `None` and `False` leave nothing."""
     pieces: list[str] = []
     for part in parts:
-        if isinstance(part, Iterable) and not isinstance(part, str):
+        if isinstance(part, Markup):
+            pieces.append(part)
+        elif isinstance(part, Iterable) and not isinstance(part, str):
             pieces.append(join(*part))
         elif part is not None and part is not False:
             pieces.append(escape(part))

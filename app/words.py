@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from .. import content
 
@@ -24,7 +24,7 @@ class Words:
 
     def __call__(self, key: str, /, **blanks: object) -> Markup:
         """The sentence as HTML. It may hold tags; whatever fills a blank is escaped."""
-        return Markup(self[key]).format(**blanks)
+        return Markup(self[key].format(**{name: escape(value) for name, value in blanks.items()}))
 
     def plain(self, key: str, /, **blanks: object) -> str:
         """The sentence as text, for a terminal, a file or an attribute."""

@@ -1,5 +1,6 @@
 """Where static/js/worker.js enters Python."""
 
+import gc
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -23,4 +24,7 @@ def start(module: str, post: Any, install: Any) -> Callable[[str, Any], None]:
     from .session import Session
 
     session = Session(import_module(module).PAGE, post, install)
+    # Frozen objects are left out of later collections, which keeps those short.
+    gc.freeze()
+    gc.enable()
     return lambda text, data: session.receive(text, None if data is None else data.to_bytes())

@@ -29,6 +29,7 @@ GCN = Schedule(100, 0.02, 5e-4)
 GCN_SEED = 1001
 
 LINK_ATTACKS, COLUMN_ATTACKS = ("vote", "learned_vote"), ("column", "line")
+ROUTES = {"links": LINK_ATTACKS, "columns": COLUMN_ATTACKS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,8 +142,7 @@ def _gains(case: Case, secret: np.ndarray, draws: list[Draw], routes: list[str])
         guesses |= column_guesses(release, case) if "columns" in routes else {}
         for name, guessed in guesses.items():
             right[name] = right.get(name, 0) + int(np.count_nonzero(guessed[draw.private] == secret[draw.private]))
-    members = {"links": LINK_ATTACKS, "columns": COLUMN_ATTACKS}
-    return {route: max(right[name] for name in members[route]) - right["common"] for route in routes}
+    return {route: max(right[name] for name in ROUTES[route]) - right["common"] for route in routes}
 
 
 def _beating_shuffles(case: Case, draws: list[Draw], routes: list[str]) -> Steps[list[str]]:
@@ -210,19 +210,20 @@ def examine(case: Case, reveal: int, found: Findings, with_gcn: bool = True) -> 
         return found
 
     bar = found.attacks["common"] + MARGIN
-    routes = {"links": LINK_ATTACKS, "columns": COLUMN_ATTACKS}
-    ahead = [route for route, names in routes.items() if any(found.attacks.get(name, 0) >= bar for name in names)]
+    error = 50 / math.sqrt(len(draws[0].private))
+    ahead = [route for route, names in ROUTES.items() if any(found.attacks.get(name, 0) >= bar for name in names)]
     found.routes = yield from _beating_shuffles(case, draws, ahead)
     found.verdict = "leaks" if found.routes else "not_found"
     if "columns" in found.routes:
-        found.telling = [name for name, right in found.columns.items() if right >= bar]
+        clear = [name for name, right in found.columns.items() if right >= bar + 2 * error]
+        found.telling = clear or list(found.columns)[:1]
     yield from _changes(case, draws, found)
 
     if with_gcn:
         trained = yield from _gcn(network, draws)
         found.attacks |= trained.attacks
         found.groups |= trained.groups
-        far = bar + GCN_ERRORS * 50 / math.sqrt(len(draws[0].private))
+        far = bar + GCN_ERRORS * error
         if not found.routes and found.attacks["gcn"] > far:
             unlinked = (yield from _gcn(network, draws, links=False)).attacks["gcn"]
             found.routes, found.verdict = ["columns" if unlinked > far else "links"], "leaks"

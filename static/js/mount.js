@@ -1,14 +1,11 @@
 // Shows the worker's Bokeh document. A Panel pane is morphed into its slot, so focus stays and marks can move;
 // a plot gets a view of its own.
 fwt.mount = (() => {
-  const reader = document.createElement("textarea");
   let doc;
 
   function draw(slot, pane) {
-    // Panel escapes a pane's HTML once more for the journey.
-    reader.innerHTML = pane.text;
     const next = slot.cloneNode();
-    next.innerHTML = reader.value;
+    next.innerHTML = pane.text;
     morphdom(slot, next, {
       childrenOnly: true,
       onBeforeElUpdated(now, wanted) {

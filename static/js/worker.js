@@ -15,7 +15,10 @@ const crash = (error) => tell("crash", String(error?.stack ?? error));
 
 // Python's own files come as a zip inside xz, which is much smaller than the gzip that a browser can undo.
 const UNPACK = `
-import importlib, io, lzma, site, zipfile
+import gc, importlib, io, lzma, site, zipfile
+
+# Nothing that is made while starting is garbage. app/worker.py turns the collector on again.
+gc.disable()
 
 def unpack(data):
     zipfile.ZipFile(io.BytesIO(lzma.decompress(data.to_bytes()))).extractall(site.getsitepackages()[0])
