@@ -26,6 +26,9 @@ class Host(Protocol):
 
     reduced_motion: bool
 
+    def in_turn(self, slug: str, redraw: Callable[[], None]) -> None:
+        """Redraw a demo: at once if it is on screen, and otherwise after those that are."""
+
     def emit(self, name: str, detail: Any) -> None:
         """Raise the event `fwt:<name>` on the page's document, with JSON-like detail."""
 
@@ -46,6 +49,9 @@ class Offstage:
         self.reduced_motion = True
         self.events: list[tuple[str, Any]] = []
         self.files: dict[str, bytes] = {}
+
+    def in_turn(self, slug: str, redraw: Callable[[], None]) -> None:
+        redraw()
 
     def emit(self, name: str, detail: Any) -> None:
         self.events.append((name, detail))
@@ -77,7 +83,7 @@ class Demo(pn.viewable.Viewer):
         self.prepare()
         self.panes = {piece: Piece(str(html), tags=[self.slot(piece)]) for piece, html in self.draw().items()}
         if self.uses:
-            choices.param.watch(lambda *events: self.changed({event.name for event in events}), list(self.uses))
+            choices.param.watch(lambda *_: host.in_turn(self.slug, self.changed), list(self.uses))
 
     def prepare(self) -> None:
         """Set up the demo's own state, before the first drawing."""
@@ -90,8 +96,8 @@ class Demo(pn.viewable.Viewer):
         """Bokeh plots that stream, by piece. The page mounts them in slots of their own."""
         return {}
 
-    def changed(self, names: set[str]) -> None:
-        """Answer a change of the named choices."""
+    def changed(self) -> None:
+        """Answer a change of the choices that it uses."""
         self.refresh()
 
     def slot(self, piece: str) -> str:

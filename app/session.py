@@ -27,6 +27,8 @@ class Session:
         self._post, self._install = post, install
         self._bundles: dict[str, asyncio.Future[None]] = {}
         self._changes: dict[object, DocumentPatchedEvent] = {}
+        self._in_view: list[str] = []
+        self._later: list[Callable[[], None]] = []
         self.choices = page.choices()
         self.demos = {demo.slug: demo(self.choices, self) for demo in page.demos}
         self.document = Document()
@@ -41,7 +43,11 @@ class Session:
             message = json.loads(text)
             self.reduced_motion = message["reduced_motion"]
             if message["kind"] == "choose":
+                self._in_view, self._later = message["in_view"], []
                 self.choices.take(message["choices"])
+                self._flush()
+                for redraw in self._later:
+                    redraw()
             else:
                 if "file" in message["args"]:
                     message["args"]["file"]["data"] = data
@@ -66,6 +72,12 @@ class Session:
             serializer = Serializer(references=self.document.models.synced_references, deferred=False)
             self._post("patch", json.dumps({"events": serializer.encode(events)}), None)
             self.document.models.flush_synced()
+
+    def in_turn(self, slug: str, redraw: Callable[[], None]) -> None:
+        if slug in self._in_view:
+            redraw()
+        else:
+            self._later.append(redraw)
 
     def emit(self, name: str, detail: Any) -> None:
         self._flush()

@@ -4,6 +4,7 @@ Its numbers depend on neither the NumPy version nor the platform, so a shared li
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -58,9 +59,15 @@ class Stream:
     def shuffle(self, items: ArrayLike) -> np.ndarray:
         """A shuffled copy: from the last index down to 1, item i swaps with item ⌊u·(i + 1)⌋."""
         items = np.asarray(items)
-        order = list(range(len(items)))
-        places = np.arange(len(items) - 1, 0, -1)
-        partners = (self.uniform(len(places)) * (places + 1)).astype(np.intp)
-        for place, partner in zip(places.tolist(), partners.tolist(), strict=True):
-            order[place], order[partner] = order[partner], order[place]
-        return items[np.array(order, dtype=np.intp)]
+        return items[_permutation(self.reserve(max(len(items) - 1, 0)), len(items))]
+
+
+# The page asks for the same twenty shuffles whenever the share revealing moves.
+@lru_cache(maxsize=32)
+def _permutation(counter: int, count: int) -> np.ndarray:
+    order = list(range(count))
+    places = np.arange(count - 1, 0, -1)
+    partners = (Stream(counter).uniform(len(places)) * (places + 1)).astype(np.intp)
+    for place, partner in zip(places.tolist(), partners.tolist(), strict=True):
+        order[place], order[partner] = order[partner], order[place]
+    return np.array(order, dtype=np.intp)

@@ -114,7 +114,7 @@ class Projector(Demo):
     slug = "projector"
     uses = IDENTITY
 
-    def changed(self, names: set[str]) -> None:
+    def changed(self) -> None:
         """Untangling takes a moment, so the figures follow a slider at once and the drawing when it rests."""
         self.moved = time.monotonic()
         if self.busy:

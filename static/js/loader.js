@@ -54,7 +54,12 @@
   function connect() {
     const calm = matchMedia("(prefers-reduced-motion: reduce)");
     document.addEventListener("fwt:settled", live, { once: true });
-    fwt.connect((message) => worker.postMessage({ ...message, reduced_motion: calm.matches }));
+    // Python redraws the demos that are on screen first.
+    const seen = new Set();
+    const watcher = new IntersectionObserver((entries) => entries.forEach((e) => seen[e.isIntersecting ? "add" : "delete"](e.target.dataset.slot)));
+    document.querySelectorAll("[data-slot]").forEach((slot) => watcher.observe(slot));
+    const inView = () => [...seen].map((slot) => slot.split(".")[0]);
+    fwt.connect((message) => worker.postMessage({ ...message, reduced_motion: calm.matches, in_view: inView() }));
   }
 
   function live() {

@@ -1,0 +1,58 @@
+"""Sets up .venv if it is missing or out of date, and then runs the site, a command, the tests or the benchmarks.
+
+python3 run.py              build the site, serve it and open it
+python3 run.py COMMAND ...  any command of friends-who-tell
+python3 run.py test ...     all the tests; further arguments go to pytest
+python3 run.py bench ...    the benchmarks
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+VENV = HERE / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = BIN / "python"
+
+
+def step(purpose: str, *command: object) -> None:
+    print(f"{purpose}...", file=sys.stderr, flush=True)
+    if subprocess.call([str(part) for part in command]):
+        sys.exit(f"{purpose} failed. The cause is above.")
+
+
+def set_up(for_tests: bool) -> None:
+    """A stamp records each finished install, so later runs need no network."""
+    version = hashlib.sha256((HERE / "pyproject.toml").read_bytes() + bytes(HERE)).hexdigest()[:16]
+    site, tests = VENV / f"site-{version}", VENV / f"tests-{version}"
+    if tests.exists() or (site.exists() and not for_tests):
+        return
+    step("Making .venv", sys.executable, "-m", "venv", VENV)
+    target = f"{HERE}[test]" if for_tests else HERE
+    step("Installing the packages", PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target)
+    if for_tests and not (shutil.which("chromium") or shutil.which("chromium-browser")):
+        step("Installing Chromium for the tests", PYTHON, "-m", "playwright", "install", "chromium")
+    (tests if for_tests else site).touch()
+
+
+def main(first: str = "serve", *rest: str) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Friends Who Tell needs Python 3.11 or later.")
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    set_up(for_tests=first in ("test", "bench"))
+    if first == "test":
+        return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *rest], cwd=HERE)
+    if first == "bench":
+        return subprocess.call([PYTHON, "-m", "benchmarks", *rest], cwd=HERE / "tests")
+    return subprocess.call([BIN / "friends-who-tell", first, *rest])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(*sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,33 @@
+import argparse
+import os
+import platform
+
+from playwright.sync_api import sync_playwright
+
+from friends_who_tell.app.publish.build import build
+from support.browser import chromium
+
+from . import check, page, training
+
+ALL = {
+    "training": training.speed,
+    "scaling": training.scaling,
+    "startup": page.startup,
+    "controls": page.controls,
+    "memory": page.memory,
+    "check": check.limits,
+    "alarms": check.false_alarms,
+}
+
+parser = argparse.ArgumentParser(prog="run.py bench")
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(ALL)} (default: all)")
+names = parser.parse_args().names or list(ALL)
+if unknown := set(names) - ALL.keys():
+    parser.error(f"no benchmark is named {', '.join(unknown)}")
+
+files = build()
+with sync_playwright() as playwright:
+    for name in names:
+        with chromium(playwright) as browser:
+            print(f"{name} (Chromium {browser.version}, Python {platform.python_version()}, {os.cpu_count()} cores)")
+            ALL[name](browser, files)

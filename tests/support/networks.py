@@ -1,0 +1,48 @@
+"""Made-up networks."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from friends_who_tell.kernels.leak import Case, Findings, examine
+from friends_who_tell.kernels.network import Links, Network
+from friends_who_tell.kernels.randomness import Stream
+from friends_who_tell.kernels.steps import finish
+
+
+def planted(people, links, classes=2, alike=0.8, columns=6, signal=0.0, seed=0):
+    """A share `alike` of the links is made within a group, and the first column leans toward the secret by `signal`."""
+    stream = Stream(seed)
+
+    def below(limit, count):
+        return (stream.uniform(count) * limit).astype(np.intp)
+
+    secret = np.arange(people) % classes
+    source, target = below(people, links), below(people, links)
+    within = stream.uniform(links) < alike
+    target[within] = below(people // classes, int(within.sum())) * classes + secret[source[within]]
+    values = stream.normal(people, columns)
+    values[:, :1] += signal * secret[:, None]
+    names = tuple(f"c{index}" for index in range(columns))
+    return Network(values, names, Links.between(people, source, target), secret, classes, below(2, people))
+
+
+def as_files(network):
+    """The bytes of a list of links and of a table of people."""
+    source, target = network.links.pairs()
+    links = "source,target\n" + "".join(f"p{a},p{b}\n" for a, b in zip(source.tolist(), target.tolist(), strict=True))
+    rows = zip(network.secret.tolist(), network.values.round(3).tolist(), strict=True)
+    people = "".join(",".join([f"p{row}", f"g{secret}", *map(str, values)]) + "\n" for row, (secret, values) in enumerate(rows))
+    return links.encode(), (",".join(["id", "group", *network.names]) + "\n" + people).encode()
+
+
+def as_case(network):
+    levels = {name: (column > 0).astype(np.intp) for name, column in zip(network.names, network.values.T, strict=True)}
+    return Case(network, levels, network.names)
+
+
+def false_alarm(people, classes, seed, with_gcn=True):
+    """Whether the check reports a leak of a secret drawn at random, on a network with real communities."""
+    network = planted(people, 4 * people, classes, signal=1, seed=seed)
+    secret = (Stream(seed + 1_000_000).uniform(people) * classes).astype(np.intp)
+    return finish(examine(as_case(replace(network, secret=secret)), 30, Findings(), with_gcn)).verdict == "leaks"
