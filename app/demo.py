@@ -17,6 +17,8 @@ Result = TypeVar("Result")
 
 #: How long work may hold the worker before a click gets its turn.
 SLICE_SECONDS = 0.025
+#: Pyodide runs a wait of up to 2 ms ahead of the page's messages, so the pause between slices is just longer.
+PAUSE_SECONDS = 0.003
 #: Progress is drawn no more often than this, since each drawing is a message to the page.
 FRAME_SECONDS = 0.08
 
@@ -167,5 +169,5 @@ async def drive(steps: Generator[Step, None, Result], report: Callable[[list[Ste
             report(batch)
             batch, reported = [], now
         if now - paused >= SLICE_SECONDS:
-            await asyncio.sleep(0)
+            await asyncio.sleep(PAUSE_SECONDS)
             paused = time.monotonic()

@@ -5,9 +5,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from .. import content
+from .markup import as_html
 
 
 class Words:
@@ -24,7 +25,7 @@ class Words:
 
     def __call__(self, key: str, /, **blanks: object) -> Markup:
         """The sentence as HTML. It may hold tags; whatever fills a blank is escaped."""
-        return Markup(self[key].format(**{name: escape(value) for name, value in blanks.items()}))
+        return Markup(self[key].format(**{name: as_html(value) for name, value in blanks.items()}))
 
     def plain(self, key: str, /, **blanks: object) -> str:
         """The sentence as text, for a terminal, a file or an attribute."""

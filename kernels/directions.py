@@ -30,20 +30,18 @@ def correlation_direction(release: Release) -> np.ndarray:
 DIRECTIONS = {"paper": paper_direction, "correlation": correlation_direction}
 
 
-def projections(direction: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """W₁ = wwᵀ/‖w‖² and W₂ = I − W₁, each d × d. A zero direction removes nothing."""
-    along = np.outer(direction, direction) / (direction @ direction or 1)
-    return along, np.eye(len(direction)) - along
+def parts(columns: np.ndarray, direction: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """X·W₁ and X·W₂, for W₁ = wwᵀ/‖w‖² and W₂ = I − W₁. A zero direction removes nothing."""
+    along = np.outer(columns @ direction / (direction @ direction or 1), direction)
+    return along, columns - along
 
 
 def remove(release: Release, direction: np.ndarray) -> Release:
     """The release with X·W₂ for its columns."""
-    _, across = projections(direction)
-    return replace(release, columns=release.columns @ across)
+    return replace(release, columns=parts(release.columns, direction)[1])
 
 
 def theorem_2(columns: np.ndarray, direction: np.ndarray) -> float:
     """The largest |W₁x · W₂x| over everyone. The paper's Theorem 2 says that it is zero."""
-    along, across = projections(direction)
-    products = ((columns @ along) * (columns @ across)).sum(axis=1)
-    return float(np.abs(products).max())
+    along, across = parts(columns, direction)
+    return float(np.abs((along * across).sum(axis=1)).max())

@@ -25,24 +25,27 @@ LINES = ("probe", "probe_paper_direction", "probe_correlation_direction")
 
 
 @cache
-def _tops() -> list[float]:
+def _tops() -> np.ndarray:
     """Men above and women below, each scattered within their band so that the dots do not pile up."""
     secret = german.network().secret
-    return (13 + 50 * secret + 33 * Stream(0).uniform(len(secret))).round(1).tolist()
+    return 130 + 500 * secret + (330 * Stream(0).uniform(len(secret))).astype(int)
 
 
 def _plot(places: np.ndarray, guesses: np.ndarray, private: np.ndarray, label: str) -> Markup:
-    looks = np.zeros(len(places), dtype=np.intp)
-    looks[private] = 1 + (guesses[private] == german.network().secret[private])
-    lefts = (100 * np.clip((places - AXIS.low) / (AXIS.high - AXIS.low), 0, 1)).round(1).tolist()
-    classes = ("", " class=miss", " class=hit")
+    """Places are in thousandths. Everyone who is not scored is a point of one path, which moves much faster."""
+    lefts = (1000 * np.clip((places - AXIS.low) / (AXIS.high - AXIS.low), 0, 1)).round().astype(int)
+    points, private = np.column_stack([lefts, _tops()]), np.sort(private)
+    right = guesses[private] == german.network().secret[private]
     dots = "".join(
-        f"<i{classes[look]} style=left:{left}%;top:{top}%></i>"
-        for left, top, look in zip(lefts, _tops(), looks.tolist(), strict=True)
+        f"<i class={'hit' if hit else 'miss'} style=left:{left / 10}%;top:{top / 10}%></i>"
+        for (left, top), hit in zip(points[private].tolist(), right.tolist(), strict=True)
     )
+    others = np.delete(points, private, axis=0)
+    path = tag("path", d=Markup("M%d %dh.1" * len(others) % tuple(others.ravel().tolist())))
+    crowd = tag("svg", path, viewBox="0 0 1000 1000", preserveAspectRatio="none")
     bands = (tag("b", say(group), class_=group) for group in marks.GROUPS)
     sides = tag("div", tag("span", say("guess_man")), tag("span", say("guess_woman")), class_="sides")
-    area = tag("div", tag("div", Markup(dots), class_="swarm"), bands, class_="swarm-area")
+    area = tag("div", tag("div", crowd, Markup(dots), class_="swarm"), bands, class_="swarm-area")
     return tag("div", sides, area, charts.x_axis(AXIS), role="img", aria_label=label)
 
 

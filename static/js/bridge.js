@@ -111,11 +111,13 @@ window.fwt = (() => {
       else if (input.value !== value) input.value = value;
     }
     for (const shown of all("[data-shows]")) {
-      shown.textContent = (shown.dataset.format ?? "{}").replace("{}", choices[shown.dataset.shows]);
+      const text = (shown.dataset.format ?? "{}").replace("{}", choices[shown.dataset.shows]);
+      if (shown.textContent !== text) shown.textContent = text;
     }
     for (const element of all("[data-when]")) {
       const conditions = [...new URLSearchParams(element.dataset.when)];
-      element.hidden = !conditions.every(([name, values]) => (schema[name].many ? [values] : values.split(",")).includes(choices[name]));
+      const met = conditions.every(([name, values]) => (schema[name].many ? [values] : values.split(",")).includes(choices[name]));
+      element.toggleAttribute("hidden", !met);
     }
     for (const figure of all("[data-uses]")) {
       const differs = figure.dataset.uses.split(" ").some((name) => choices[name] !== schema[name]?.default);

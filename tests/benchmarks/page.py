@@ -56,7 +56,7 @@ def visit(browser, server):
 
 
 def startup(browser, files):
-    for name, plain in (("our server", False), ("a host that compresses nothing", True)):
+    for name, plain in (("our server", False), ("a plain host", True)):
         with hosted(files, plain) as server, browser.new_context() as context:
             page = context.new_page()
             page.goto(server.url)
@@ -127,12 +127,16 @@ def memory(browser, files):
         page = browser.new_page()
         page.goto(server.url)
         live(page)
-        readings = []
-        for _ in range(50):
+        tools, readings, kept = page.context.new_cdp_session(page), [], {}
+        for run in range(1, 51):
             page.click("[data-action='train.run']")
             idle(page)
             time.sleep(0.1)
             readings.append(tab_megabytes())
+            if run in (1, 50):
+                tools.send("HeapProfiler.collectGarbage")
+                time.sleep(2)
+                kept[run] = tab_megabytes()
     show("the tab at its highest, over 50 runs", max(readings), "MB", target=450)
-    show("the tab over runs 1 to 10", sum(readings[:10]) / 10, "MB")
-    show("the tab over runs 41 to 50", sum(readings[40:]) / 10, "MB")
+    for run, megabytes in kept.items():
+        show(f"the tab after run {run}, with garbage collected", megabytes, "MB")

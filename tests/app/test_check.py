@@ -1,0 +1,229 @@
+"""Files as people save them, the refusals, and the report."""
+
+import asyncio
+import io
+import json
+from dataclasses import replace
+
+import networkx as nx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from friends_who_tell.app.check.encoding import encode, secret_column
+from friends_who_tell.app.check.example import example_files
+from friends_who_tell.app.check.limits import IN_BROWSER, Refused
+from friends_who_tell.app.check.page import Check, CheckChoices
+from friends_who_tell.app.check.reading import read
+from friends_who_tell.app.check.tables import File
+from friends_who_tell.app.cli import main
+from friends_who_tell.app.exports import csv_bytes
+from friends_who_tell.kernels.steps import finish
+from support.demos import Stage
+
+LINKS = "source,target\n1,2\n2,3\n3,1\n3,4\n4,5\n5,6\n"
+PEOPLE = "id,club,age\n1,chess,12\n2,chess,13\n3,chess,12\n4,drama,15\n5,drama,14\n6,,13\n"
+CLEAN = ([(0, 1), (0, 2), (1, 2), (2, 3), (3, 4), (4, 5)], [0, 0, 0, 1, 1, -1])
+
+
+def reading(links, people=PEOPLE, name="links.csv", limits=IN_BROWSER):
+    links, people = (each.encode() if isinstance(each, str) else each for each in (links, people))
+    return finish(read(File(name, links), None if people is None else File("people.csv", people), limits))
+
+
+def understood(found, secret="club"):
+    network = finish(encode(found, secret_column(found, secret))).case.network
+    return list(zip(*network.links.pairs(), strict=True)), network.secret.tolist()
+
+
+def counts(found):
+    return {(note.file, note.kind): (note.count, note.lines) for note in found.notes}
+
+
+FORMS = {
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "semicolons": lambda text: text.replace(",", ";"),
+    "tabs": lambda text: text.replace(",", "\t"),
+    "padding": lambda text: text.replace(",", " , "),
+    "capitals": str.upper,
+    "a title": lambda text: "Our club, autumn\n\n" + text,
+    "a short title": lambda text: "Members\n" + text,
+    "comments": lambda text: "# made by hand, really\n" + text.replace("\n3", "\n# 9,9\n3", 1),
+    "blank rows": lambda text: text.replace("\n", "\n\n,\n"),
+    "an empty last field": lambda text: text.replace("\n", ",\n"),
+    "no final line end": str.rstrip,
+    "quotes": lambda text: "".join('"' + line.replace(",", '","') + '"\n' for line in text.splitlines()),
+    "rows reversed": lambda text: "\n".join([text.splitlines()[0], *text.splitlines()[:0:-1]]),
+    "zeros before ids": lambda text: text.replace("\n", "\n00").removesuffix("00"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_file_as_people_save_it_gives_the_clean_result(form):
+    change = FORMS[form]
+    for links, people in ((change(LINKS), PEOPLE), (LINKS, change(PEOPLE)), (change(LINKS), change(PEOPLE))):
+        assert understood(reading(links, people)) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "links",
+    [
+        "1,2\n2,3\n3,1\n3,4\n4,5\n5,6\n",
+        "1.0 2.0\n2.0 3.0\n3.0 1.0\n3.0 4.0\n4.0 5.0\n5.0 6.0\n",
+        "# Directed graph: club.txt\n# Nodes: 6 Edges: 6\n# FromNodeId\tToNodeId\n1\t2\n2\t3\n3\t1\n3\t4\n4\t5\n5\t6\n",
+        "1 2 {}\n2 3 {'weight': 2, 'kind': 'a b'}\n3 1 {}\n3 4 {}\n4 5 {}\n5 6 {}\n",
+        "Id,Type,Target,Source\n0,Directed,2,1\n1,Directed,3,2\n2,Directed,1,3\n3,Directed,4,3\n4,Directed,5,4\n5,Directed,6,5\n",
+        "friend_a,friend_b\n1,2\n2,3\n3,1\n3,4\n4,5\n5,6\n",
+    ],
+    ids=["no header", "floats", "SNAP", "NetworkX", "Gephi", "own header"],
+)
+def test_lists_of_links_from_other_tools(links):
+    assert understood(reading(links)) == CLEAN
+
+
+def test_a_table_with_no_header_has_numbered_columns():
+    found = reading(LINKS, PEOPLE.partition("\n")[2])
+    assert understood(found, "column 2") == CLEAN
+    with pytest.raises(Refused, match=r"no header.*column 2"):
+        secret_column(found, "club")
+
+
+def test_untidy_values_are_one_value_and_stray_words_leave_numbers_numbers():
+    rows = "".join(f"{n},{('chess', 'Chess.', ' CHESS', 'drama')[n % 4]},{'#DIV/0!' if n == 9 else f'{n}.5'}\n" for n in range(1, 21))
+    encoded = finish(encode(reading(LINKS, "id,club,height\n" + rows), "club"))
+    assert len(encoded.values) == 2
+    assert encoded.case.network.values[:3, 0].tolist() == [1.5, 2.5, 3.5]
+
+
+names = st.text("abc #,;'\"<é", min_size=1, max_size=6).map(lambda text: " ".join(text.split())).filter(lambda text: text.strip("# "))
+
+
+@given(st.lists(names, min_size=6, max_size=6, unique=True))
+def test_names_may_hold_spaces_commas_quotes_and_hashes(six):
+    links = csv_bytes(["source", "target"], [(six[a], six[b]) for a, b in CLEAN[0]])
+    found = reading(links, csv_bytes(["id", "club"], zip(six, "aaabbb", strict=True)))
+    assert (found.links.people, sorted(found.links.degree)) == (6, [1, 2, 2, 2, 2, 3])
+
+
+def test_every_row_set_aside_is_counted_with_its_line():
+    found = reading(LINKS + "2,1\n1,2\n4,4\n1,99\n5,\n\n# end\n", PEOPLE + "1,chess,12\n")
+    assert understood(found) == CLEAN
+    assert counts(found) == {
+        ("links", "header"): (1, [1]),
+        ("links", "repeat"): (2, [8, 9]),
+        ("links", "self"): (1, [10]),
+        ("links", "stranger"): (1, [11]),
+        ("links", "one_end"): (1, [12]),
+        ("links", "blank"): (1, [13]),
+        ("links", "comment"): (1, [14]),
+        ("people", "header"): (1, [1]),
+        ("people", "repeated_person"): (1, [8]),
+    }
+
+
+def test_007_and_7_can_be_two_people():
+    assert reading("007,7\n7,8\n", "id,club\n007,a\n7,b\n8,a\n").links.degree.tolist() == [1, 2, 1]
+
+
+@pytest.mark.parametrize(("write", "name"), [(nx.write_graphml, "a.graphml"), (nx.write_gml, "a.gml"), (nx.write_gexf, "a.gexf"), (nx.write_gexf, "a.xml")])
+def test_graph_files(write, name):
+    graph, file = nx.MultiDiGraph([*CLEAN[0], (1, 0), (2, 2)]), io.BytesIO()
+    nx.set_node_attributes(graph, dict(enumerate(["chess"] * 3 + ["drama"] * 2)), "club")
+    write(graph, file)
+    found = reading(file.getvalue(), None, name)
+    assert understood(found) == CLEAN
+    assert counts(found) == {("links", "self"): (1, []), ("links", "repeat"): (1, [])}
+
+
+@pytest.mark.parametrize(
+    ("links", "people", "name", "message"),
+    [
+        ("", PEOPLE, "links.csv", "links.csv is empty"),
+        ("source,target\n", PEOPLE, "links.csv", "holds no link"),
+        (LINKS + "1,Lee, Ann\n", PEOPLE, "links.csv", "line 8: 3 cells"),
+        ("Ann Bo\nBo Cy\nCy Di Lee\n", PEOPLE, "links.txt", "line 3: .* holds a space"),
+        (LINKS + '1,"2\n', PEOPLE, "links.csv", "line 8: a quotation mark"),
+        (LINKS, (PEOPLE + "7,café,1\n").encode("cp1252"), "links.csv", "line 8: this is not UTF-8"),
+        (LINKS, PEOPLE + "2,drama,13\n", "links.csv", "line 8: “2” is also on line 3"),
+        (LINKS + "7.0,1\n", PEOPLE + "7,a,1\n007,a,1\n", "links.csv", "line 8: “7.0” could be"),
+        ("a,b\nb,c\n", PEOPLE, "links.csv", "Nobody in links.csv"),
+        (LINKS, None, "links.csv", "Add a table of people"),
+        (LINKS, "id,name\n1,a\n2,b\n3,c\n4,d\n5,e\n6,f\n", "links.csv", "no column to guess"),
+        (LINKS, PEOPLE.replace("club", "team"), "links.csv", "named “club”.*“team”"),
+        (b"PK", PEOPLE, "links.xlsx", "spreadsheet"),
+        ("<graphml><graph>", None, "a.graphml", "not readable GraphML.*line 1"),
+        ('<!DOCTYPE a [<!ENTITY b "c">]><graphml/>', None, "a.graphml", "XML entities"),
+    ],
+)
+def test_a_refusal_names_the_cause(links, people, name, message):
+    with pytest.raises(Refused, match=message):
+        understood(reading(links, people, name))
+
+
+@pytest.mark.parametrize("limit", ["people", "links"])
+def test_a_limit_is_exact(limit):
+    assert understood(reading(LINKS, limits=replace(IN_BROWSER, **{limit: 6}))) == CLEAN
+    with pytest.raises(Refused, match=f"more than 5 {limit}"):
+        reading(LINKS, limits=replace(IN_BROWSER, **{limit: 5}))
+
+
+@given(st.text("12ab,; \t\n\r\"#\x00{}", max_size=40), st.text("12ab,; \t\n\r\"#", max_size=40))
+def test_any_text_is_read_or_refused(links, people):
+    for pair in ((links, PEOPLE), (LINKS, people), (links, people), (links, None)):
+        try:
+            assert reading(*pair).links.count > 0
+        except Refused as refusal:
+            assert ".csv" in str(refusal)
+
+
+def test_the_command_reports_on_the_example_and_names_nobody(tmp_path, capsys):
+    paths = [tmp_path / file.name for file in example_files()]
+    for path, file in zip(paths, example_files(), strict=True):
+        path.write_bytes(file.data)
+    main(["check", *map(str, paths), "--secret", " Club ", "--json"])
+    text = capsys.readouterr().out
+    report = json.loads(text)
+    assert (report["format"], report["people"], report["links"], report["same_share"]) == (1, 120, 300, 85)
+    assert (report["verdict"], report["through"], report["telling_columns"]) == ("leaks", ["links", "columns"], ["jersey"])
+    assert report["attacks"]["vote"] > 2 * report["baseline"]
+    assert "M0" not in text
+
+    page = Stage(Check, CheckChoices).act("example").act("download")
+    assert json.loads(page.host.files["leak-report.json"]) == report
+    main(["check", *map(str, paths), "--secret", "travel"])
+    assert "No leak found by these attacks" in capsys.readouterr().out
+    with pytest.raises(SystemExit, match="Cannot read"):
+        main(["check", str(tmp_path / "absent.csv")])
+
+
+def give(page, role, text, size=None):
+    return page.act("file", role=role, file={"name": f"<{role}>.csv", "size": size or len(text), "data": text.encode()})
+
+
+def test_the_page_shows_what_was_read_first_and_keeps_text_as_text():
+    page = give(Stage(Check, CheckChoices), "links", LINKS)
+    assert "Add a table of people" in page["problem"]
+    give(page, "people", PEOPLE.replace("club", "<img src=x>").replace("chess", "<b>"))
+    assert "6 people and 6 links" in page["read"] and not page["verdict"] and not page["problem"]
+    assert "Too small to tell" in page.act("run")["verdict"]
+    assert not any(raw in page.html(piece) for piece in page.demo.panes for raw in ("<img", "<links>", "“<b>"))
+
+
+def test_a_file_past_the_limit_is_refused_and_nothing_is_lost():
+    page = give(give(Stage(Check, CheckChoices), "links", LINKS), "people", PEOPLE)
+    assert "larger than 60 MB" in give(page, "links", "", size=61_000_000)["problem"]
+    assert "6 people" in page["read"]
+
+
+def test_stopping_the_gcn_keeps_the_quick_verdict():
+    page = Stage(Check, CheckChoices)
+
+    async def use():
+        page.demo.act("example", {})
+        while not page["verdict"]:
+            await asyncio.sleep(0)
+        page.demo.act("stop", {})
+
+    asyncio.run(use())
+    assert "leaks" in page["verdict"] and "has not finished" in page["verdict"]

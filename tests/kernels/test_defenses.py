@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+from friends_who_tell.app.publish.story_results import defense_attempts
+from friends_who_tell.kernels import attacks
+from friends_who_tell.kernels.attempts import GOAL_CREDIT, GOAL_LEAK, attempt, strongest
+from friends_who_tell.kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES, hide_links, relink
+from friends_who_tell.kernels.forest import forest_attack
+from friends_who_tell.kernels.measures import judge
+from friends_who_tell.kernels.network import Links, Network
+from friends_who_tell.kernels.splits import make_split
+from friends_who_tell.kernels.steps import finish
+from friends_who_tell.kernels.training import Task
+from support.networks import planted
+
+#: Measured outside this project: the vote's and the line's accuracy, the AUC of scikit-learn's forest, credit's AUC.
+TABLE = {
+    ("all", "kept"): (88.6, 83.6, 0.98, 0.67),
+    ("correlation", "kept"): (88.6, 69.0, 0.95, 0.67),
+    ("no-single", "kept"): (88.6, 68.2, 0.92, 0.67),
+    ("all", "hidden"): (69.0, 83.6, 0.89, 0.65),
+    ("no-single", "rebuilt"): (67.1, 68.2, 0.64, 0.72),
+    ("safest", "rebuilt"): (64.1, 68.0, 0.51, 0.68),
+}
+
+
+@pytest.mark.parametrize("release", TABLE, ids="+".join)
+def test_the_published_releases(release):
+    ten, (vote, line, forest, credit) = defense_attempts(*release), TABLE[release]
+    assert np.mean([each.attacks["vote"].accuracy for each in ten]) == pytest.approx(vote, abs=0.05)
+    assert np.mean([each.attacks["line"].accuracy for each in ten]) == pytest.approx(line, abs=0.05)
+    leak, useful = np.mean([(each.attacks[strongest(ten)].auc, each.credit.auc) for each in ten], axis=0)
+    assert leak >= forest - 0.03
+    assert useful == pytest.approx(credit, abs=0.005)
+    assert (leak <= GOAL_LEAK and useful >= GOAL_CREDIT) == (release == ("safest", "rebuilt"))
+
+
+def test_an_empty_release_gives_chance(network):
+    result = finish(attempt(network, make_split(1000), COLUMN_DEFENSES["none"], LINK_DEFENSES["rebuilt"]))
+    assert (result.release.names, result.release.links.count) == ((), 0)
+    assert {score.auc for score in [*result.attacks.values(), result.credit]} == {0.5}
+
+
+def test_hiding_removes_exactly_the_private_peoples_links(network):
+    split = make_split(1000)
+    hidden = hide_links(network.release(split.revealed), Task.of(network, split)).links
+    private = set(split.private.tolist())
+    assert set(zip(*hidden.pairs(), strict=True)) == {pair for pair in zip(*network.links.pairs(), strict=True) if private.isdisjoint(pair)}
+
+
+def test_relinking_takes_the_ten_nearest_and_the_lower_row_of_a_tie():
+    tied = planted(400, 0, columns=3)
+    network = Network(tied.values.round(), tied.names, tied.links, tied.secret, label=tied.label)
+    split, points = make_split(400), network.values / network.values.std(axis=0)
+    distances = ((points[:, None] - points) ** 2).sum(axis=2).round(9) + np.diag(np.full(400, np.inf))
+    expected = Links.between(400, np.repeat(np.arange(400), 10), np.argsort(distances, axis=1, kind="stable")[:, :10].ravel())
+    found = finish(relink(network.release(split.revealed), Task.of(network, split))).links
+    assert np.array_equal(found.neighbors, expected.neighbors)
+
+
+def test_the_forest_finds_what_no_line_can():
+    base = planted(600, 0, columns=2)
+    network = Network(base.values, base.names, base.links, (base.values.prod(axis=1) > 0).astype(np.intp))
+    release, private = network.release(np.arange(300)), np.arange(300, 600)
+    assert judge(finish(forest_attack(release, 1)), release, network.secret, private).auc > 0.95
+    assert judge(attacks.straight_line(release), release, network.secret, private).auc < 0.6

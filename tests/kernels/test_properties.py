@@ -1,0 +1,128 @@
+"""What must hold on any network."""
+
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import mannwhitneyu
+
+from friends_who_tell.kernels import attacks, primitives, runs, scipy_sparse, shadow
+from friends_who_tell.kernels.attempts import attempt
+from friends_who_tell.kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES
+from friends_who_tell.kernels.directions import DIRECTIONS, parts, theorem_2
+from friends_who_tell.kernels.measures import auc
+from friends_who_tell.kernels.mixing import Mixing
+from friends_who_tell.kernels.network import Links
+from friends_who_tell.kernels.randomness import Stream
+from friends_who_tell.kernels.recipes import Settings
+from friends_who_tell.kernels.splits import make_split
+from friends_who_tell.kernels.steps import Diverged, finish
+from support.networks import planted
+
+seeds = st.integers(0, 2**32 - 1)
+networks = st.builds(planted, st.integers(12, 60), st.integers(0, 150), st.integers(2, 4), seed=seeds)
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9))))
+def test_links_are_distinct_undirected_pairs(pairs):
+    links = Links.between(10, [a for a, _ in pairs], [b for _, b in pairs])
+    assert list(zip(*links.pairs(), strict=True)) == sorted({(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]})
+
+
+@given(st.integers(2, 300), st.integers(1, 10), st.integers(0, 100))
+def test_a_split_deals_everyone_once(people, number, reveal):
+    split = make_split(people, number, reveal)
+    assert sorted([*split.revealed, *split.private, *split.validation, *split.test]) == list(range(people))
+    assert abs(len(split.revealed) - reveal * len(split.train) / 100) <= 0.5
+
+
+@given(networks)
+def test_the_vote_is_a_count_of_revealed_neighbors(network):
+    release = network.release(np.arange(0, network.people, 2))
+    guesses = attacks.guess(attacks.vote(release), release)
+    for person in range(network.people):
+        counts = [sum(release.secret[network.links.of(person)] == code) for code in range(network.classes)]
+        assert guesses[person] == max(range(network.classes), key=lambda code: (counts[code], release.counts[code]))
+
+
+@given(st.lists(st.integers(0, 4), min_size=1), st.lists(st.integers(0, 4), min_size=1))
+def test_auc_is_the_rank_statistic(members, others):
+    scores, truth = np.array(members + others, dtype=float), np.repeat([1, 0], [len(members), len(others)])
+    expected = mannwhitneyu(members, others).statistic / (len(members) * len(others))
+    assert auc(np.column_stack([0 * scores, scores]), truth) == pytest.approx(expected)
+
+
+@given(seeds, st.sampled_from(list(DIRECTIONS)))
+def test_theorem_2(seed, name):
+    network = planted(40, 0, signal=1, seed=seed)
+    direction = DIRECTIONS[name](network.release(np.arange(20)))
+    along, across = parts(network.columns, direction)
+    assert along == pytest.approx(network.columns @ np.outer(direction, direction) / (direction @ direction))
+    assert along + across == pytest.approx(network.columns)
+    assert theorem_2(network.columns, direction) < 1e-12
+
+
+@given(networks, st.integers(1, 5))
+def test_both_sparse_products_are_the_dense_one(network, width):
+    pattern = Mixing.of(network.links, True, np.float64).only(np.array([5, 0, 3])).transposed
+    values, ones = Stream(0).normal(pattern.width, width), np.zeros((pattern.height, pattern.width))
+    ones[np.repeat(np.arange(pattern.height), np.diff(pattern.starts)), pattern.members] = 1
+    assert primitives.sparse(pattern, values) == pytest.approx(ones @ values)
+    assert scipy_sparse.sparse(pattern, values) == pytest.approx(ones @ values)
+
+
+def with_other_private_secrets(network, split):
+    secret = 1 - network.secret
+    secret[split.revealed] = network.secret[split.revealed]
+    return replace(network, secret=secret)
+
+
+@pytest.mark.parametrize("model", runs.MODELS)
+def test_no_model_sees_a_private_secret(model):
+    network, split = planted(80, 300, signal=1), make_split(80)
+    one, other = (finish(runs.run(each, split, model)) for each in (network, with_other_private_secrets(network, split)))
+    assert np.array_equal(one.attack.guesses, other.attack.guesses)
+    assert np.array_equal(one.credit.guesses, other.credit.guesses)
+    assert one.attack.accuracy == pytest.approx(100 - other.attack.accuracy)
+
+
+@pytest.mark.parametrize(("columns", "links"), [*((name, "rebuilt") for name in COLUMN_DEFENSES), *(("all", name) for name in LINK_DEFENSES)])
+def test_no_defense_or_attacker_sees_a_private_secret(columns, links):
+    network, split = planted(80, 300, columns=12, signal=1), make_split(80)
+    defenses = COLUMN_DEFENSES[columns], LINK_DEFENSES[links]
+    one, other = (finish(attempt(each, split, *defenses)) for each in (network, with_other_private_secrets(network, split)))
+    assert np.array_equal(one.release.columns, other.release.columns)
+    assert np.array_equal(one.release.links.neighbors, other.release.links.neighbors)
+    assert all(np.array_equal(one.attacks[name].guesses, other.attacks[name].guesses) for name in one.attacks)
+
+
+@pytest.mark.parametrize("model", runs.MODELS)
+def test_when_all_the_revealed_agree_the_attacker_repeats_them(model):
+    network, split = planted(60, 200), make_split(60)
+    network.secret[split.revealed] = 1
+    run = finish(runs.run(network, split, model))
+    assert run.unanimous
+    assert (run.attack.accuracy, run.attack.auc) == (run.attack.base_rate, 0.5)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_runaway_is_reported():
+    with pytest.raises(Diverged, match="classifier"):
+        finish(runs.run(planted(60, 200), make_split(60), "dpgcn", Settings(rate=1e30)))
+
+
+def test_no_array_is_people_by_people():
+    network, split = planted(4000, 8000), make_split(4000)
+    tracemalloc.start()
+    finish(attempt(network, split, COLUMN_DEFENSES["dpgcn"], LINK_DEFENSES["rebuilt"]))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < network.people**2
+
+
+def test_the_shadow_hides_the_secret_along_one_direction_only():
+    assert shadow.shadow(shadow.clouds(), shadow.APART)[1] == 50
+    assert shadow.shadow(shadow.clouds(), shadow.APART + 90)[1] > 95
