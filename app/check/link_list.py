@@ -11,7 +11,7 @@ from ...kernels.steps import Progress, Steps
 from .cells import heading, is_number, tidy
 from .limits import Limits, Refused
 from .notes import Notes
-from .tables import SPACES, File, Row, Table, filled, is_marked, unmarked
+from .tables import SPACES, File, Row, Table, filled, is_comment, is_marked, unmarked
 
 #: A header is looked for this far down.
 HEAD_ROWS = 50
@@ -136,7 +136,7 @@ def read_link_list(file: File, limits: Limits) -> Steps[LinkList]:
             yield Progress("links", line, total)
         ends = (number[cells[one]], number[cells[other]]) if len(cells) > last else (-1, -1)
         odd = len(cells) != width and (filled(cells) > width or exact)
-        if odd or ends[0] < 0 or ends[1] < 0:
+        if odd or ends[0] < 0 or ends[1] < 0 or is_comment(cells):
             if line <= header_line or is_marked(cells):
                 notes.add("header" if header and line == header_line else _above_or_comment(cells), [line])
             elif min(ends) < 0:

@@ -65,6 +65,8 @@ def read_sheet(file: File, limits: Limits) -> Steps[Sheet]:
             raise limits.refusal("people", file.name)
         if len(rows) % (CELLS_PER_STEP // table.width) == 0:
             yield Progress("people", line, total)
+    if not rows:
+        raise Refused("empty", file=file.name)
     return Sheet(table, rows)
 
 

@@ -14,7 +14,7 @@ from .limits import MEGABYTE, Limits, Refused
 from .link_list import LinkList, read_link_list
 from .notes import Note, Notes
 from .people_table import People, find_people, read_sheet
-from .tables import File
+from .tables import MARKS, File
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,9 @@ def _joined(links: LinkList, names: list[str], people: People, limits: Limits) -
     above = (lines > 0) & (lines <= links.header_line) & stranger
     notes.add("title", lines[above & (lines < links.header_line)])
     notes.add("header", lines[above & (lines == links.header_line)])
-    notes.add("stranger", lines[stranger & ~above])
+    comment = stranger & ~above & np.array([name.startswith(MARKS) for name in names])[links.source]
+    notes.add("comment", lines[comment])
+    notes.add("stranger", lines[stranger & ~above & ~comment])
     notes.add("self", lines[~stranger & (source == target)])
     respelled = np.array([row >= 0 and people.ids[row] != name for row, name in zip(rows.tolist(), names, strict=True)])
     notes.add("respelled", lines[~stranger & (respelled[links.source] | respelled[links.target])])

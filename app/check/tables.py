@@ -146,5 +146,10 @@ def unmarked(cells: list[str]) -> list[str]:
     return [first, *cells[1:]] if first else cells[1:]
 
 
+def is_comment(cells: list[str]) -> bool:
+    """A mark and a space start a comment for certain, where #1 may be a name."""
+    return cells[0][:1] in "#%/` " and cells[0] not in MARKS and bool(PLAIN_COMMENT.match(cells[0]))
+
+
 def is_marked(cells: list[str]) -> bool:
     return cells[0].lstrip().startswith(MARKS)

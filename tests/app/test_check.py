@@ -96,7 +96,7 @@ def test_untidy_values_are_one_value_and_stray_words_leave_numbers_numbers():
     assert encoded.case.network.values[:3, 0].tolist() == [1.5, 2.5, 3.5]
 
 
-names = st.text("abc #,;'\"<é", min_size=1, max_size=6).map(lambda text: " ".join(text.split())).filter(lambda text: text.strip("# "))
+names = st.text("abc #,;'\"<é", min_size=1, max_size=6).map(lambda text: " ".join(text.split())).filter(lambda text: text.split(" ")[0].strip("#"))
 
 
 @given(st.lists(names, min_size=6, max_size=6, unique=True))

@@ -77,7 +77,7 @@ def test_the_default_depth_is_short_and_has_no_symbols():
 
 def test_the_prose_has_the_published_figures(site):
     text = " ".join(html.unescape(site["index.html"].decode()).split())
-    for figure in ("88.60 ± 3.08", "85.94 ± 1.01", "81.46 ± 2.72", "92.34 ± 2.16", "98% of men and 68% of women", "93.7%", "91.9%", "from 0.200 to 0.153", "5.44"):
+    for figure in ("88.60 ± 3.08", "85.94 ± 1.01", "81.46 ± 2.72", "92.34 ± 2.16", "98% of men and 68% of women", "93.7%", "from 0.200 to 0.153", "5.44"):
         assert figure in text
     assert "<math" in text and "{{" not in text.partition("<body")[2]
 

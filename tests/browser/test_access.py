@@ -1,0 +1,54 @@
+"""WCAG 2.2 AA by axe, target sizes, narrow screens and the keyboard, with every figure filled."""
+
+import pytest
+from playwright.sync_api import expect
+
+from support.access import audit
+from support.browser import idle, slot
+
+PATH = ""
+
+
+@pytest.fixture(scope="module")
+def used(shared):
+    shared.emulate_media(reduced_motion="reduce")
+    for action in ("train.run", "defend.run"):
+        shared.locator(f"[data-action='{action}']").first.click()
+        idle(shared)
+    shared.evaluate("fwt.choose({columns: 'custom'}); document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
+    shared.get_by_role("button", name="Show the truth").click()
+    return shared
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 320)])
+@pytest.mark.parametrize("depth", ["everyone", "student", "researcher"])
+def test_every_depth_and_theme(used, depth, theme, width):
+    used.evaluate("(texts) => fwt.choose(texts)", {"depth": depth, "theme": theme})
+    audit(used, width)
+    assert used.locator("math").first.is_visible() == (depth == "researcher")
+    assert used.locator("section > .student").first.is_visible() == (depth != "everyone")
+
+
+def test_every_figure_says_where_it_comes_from(used):
+    for figure in used.locator(".figure").all():
+        assert figure.locator(".source").count() == 1
+        if not figure.locator(".diagram").count():
+            assert figure.locator(".says").count() and figure.locator("table").count()
+
+
+def test_a_run_by_keyboard_keeps_the_focus(used):
+    used.get_by_label("DP-GCN the paper's").focus()
+    used.keyboard.press("ArrowRight")
+    button = used.get_by_role("button", name="Train and attack")
+    for _ in range(4):
+        if not button.evaluate("(button) => button === document.activeElement"):
+            used.keyboard.press("Tab")
+    used.keyboard.press("Enter")
+    expect(slot(used, "train.says")).to_contain_text("Plain GCN, no defense: the attacker guesses 88.9%")
+    expect(button).to_be_focused()
+
+
+def test_no_plot_traps_a_touch(used):
+    everything = "(plot) => { const all = (root) => [...root.querySelectorAll('*')].flatMap((e) => [e, ...(e.shadowRoot ? all(e.shadowRoot) : [])]); return all(plot).map((e) => getComputedStyle(e).touchAction) }"
+    found = slot(used, "train.loss").evaluate(everything)
+    assert len(found) > 3 and "none" not in found

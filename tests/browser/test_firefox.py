@@ -1,0 +1,59 @@
+"""The main journey in the machine's own Firefox, by WebDriver BiDi."""
+
+import asyncio
+import json
+import re
+import shutil
+import subprocess
+
+from tornado.websocket import websocket_connect
+
+from support.browser import require
+
+JOURNEY = """(async () => {
+  const one = (selector) => document.querySelector(selector);
+  const until = async (test) => { while (!test()) await new Promise((go) => setTimeout(go, 100)); };
+  const said = async (slot, pattern) => {
+    await until(() => pattern.test(one(`[data-slot='${slot}']`).textContent) || one("#notices p"));
+    return one(`[data-slot='${slot}']`).textContent;
+  };
+  await until(() => document.documentElement.dataset.state !== "loading");
+  if (document.documentElement.dataset.state !== "ready") return one("#status").innerText;
+  const heard = [];
+  one("[data-choice=attack][value=single]").click();
+  heard.push(await said("friends.says", /Single/));
+  one("[data-choice=column][value=Age]").click();
+  heard.push(await said("columns.says", /Age/));
+  one("[data-choice=removed][value=yes]").click();
+  heard.push(await said("direction.says", /refitted/));
+  one("[data-action='train.run']").click();
+  heard.push(await said("train.says", /guesses/));
+  one(".steps button:last-child").click();
+  heard.push(await said("defend.says", /strongest/));
+  return heard.join(" ") + one("#notices").textContent;
+})()"""
+
+
+async def journey(address, url):
+    socket = await websocket_connect(f"{address}/session")
+
+    async def call(method, **params):
+        await socket.write_message(json.dumps({"id": 1, "method": method, "params": params}))
+        return json.loads(await socket.read_message())["result"]
+
+    await call("session.new", capabilities={})
+    tab = (await call("browsingContext.create", type="tab"))["context"]
+    await call("browsingContext.navigate", context=tab, url=url, wait="complete")
+    return await call("script.evaluate", expression=JOURNEY, target={"context": tab}, awaitPromise=True)
+
+
+def test_the_main_journey(host, tmp_path):
+    program = require(shutil.which("firefox-esr") or shutil.which("firefox"), "Firefox")
+    command = [program, "--headless", "--no-remote", "--profile", tmp_path, "--remote-debugging-port=0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as firefox:
+        try:
+            address = next(found[0] for line in firefox.stderr if (found := re.search(r"ws://\S+", line)))
+            answer = asyncio.run(asyncio.wait_for(journey(address, host.url), 240))
+        finally:
+            firefox.kill()
+    assert re.search(r"86\.6%.*Age.*83\.1%.*92\.0%.*find no leak.*all ten\.$", answer["result"]["value"]), answer

@@ -1,0 +1,60 @@
+"""The mathematics under Pyodide: the SIMD module against its NumPy definition, and the published figures."""
+
+import pytest
+
+from support import EXPECTED
+from support.browser import python
+
+PATH = "check/"
+
+
+def test_simd_equals_numpy_at_odd_shapes(shared):
+    errors = python(
+        shared,
+        """
+import itertools, numpy as np
+from friends_who_tell.kernels import engine, primitives
+from friends_who_tell.kernels.network import starts_of
+from friends_who_tell.kernels.randomness import Stream
+assert engine.accelerated()
+stream, sizes = Stream(3), (1, 2, 3, 7, 13, 29, 131)
+random = lambda *shape: stream.normal(*shape).astype(np.float32)
+errors = {"dense": 0.0, "sparse": 0.0, "mask": 0.0}
+def compare(name, one, other):
+    assert one.shape == other.shape and one.dtype == other.dtype
+    errors[name] = max(errors[name], float(np.abs(one - other).max()))
+for m, k, c in itertools.product(sizes, repeat=3):
+    for left in (random(m, k), random(k, m).T, random(m, 2 * k)[:, ::2]):
+        right = random(c, k).T
+        compare("dense", engine.dense(left, right), primitives.dense(left, right))
+    lengths = (stream.uniform(m) * 6).astype(np.intp)
+    lengths[0] = 1
+    pattern = primitives.Pattern(starts_of(lengths), (stream.uniform(int(lengths.sum())) * k).astype(np.intp), k)
+    values = random(k, c)
+    compare("sparse", engine.sparse(pattern, values), primitives.sparse(pattern, values))
+    compare("mask", engine.mask(values, None), primitives.mask(values, None))
+    compare("mask", engine.mask(values, Stream(-m)), primitives.mask(values, Stream(-m)))
+errors""",
+    )
+    assert errors["mask"] == 0 and errors["sparse"] < 1e-5 and errors["dense"] < 1e-4
+
+
+RUN = """
+from friends_who_tell.app import german
+from friends_who_tell.kernels import engine, runs, steps
+def figures(number, model):
+    run = steps.finish(runs.run(german.network(), german.setting(number, 30)[0], model))
+    return [round(run.credit.accuracy, 2), round(run.attack.accuracy, 2)]
+"""
+
+
+@pytest.mark.parametrize("number", EXPECTED["splits"])
+def test_the_published_figures(shared, number):
+    expected = EXPECTED["splits"][number]
+    assert python(shared, f"{RUN}{{name: round(german.score(name, {number}, 30).accuracy, 2) for name in german.ATTACKS}}") == expected["attacks"]
+    for model, figures in expected["models"].items():
+        assert python(shared, f"figures({number}, '{model}')") == [figures["credit"], figures["attack"]]
+
+
+def test_the_numpy_fallback_gives_the_same_run(shared):
+    assert python(shared, f"{RUN}with engine.numpy_only():\n    found = figures(1, 'dpgcn')\nfound") == [74.5, 92.0]

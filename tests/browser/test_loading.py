@@ -1,0 +1,159 @@
+"""Before Python, and when it cannot come."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from friends_who_tell.app.publish.build import replace_site
+from friends_who_tell.app.publish.runtime import STALL_SECONDS
+from support.browser import SCHOOL, idle, live, slot
+from support.hosts import hosted
+
+PLACES = "[...document.querySelectorAll('.figure')].map((figure) => figure.offsetTop)"
+
+
+def runtime_sent(server):
+    return [path for path, size in server.sent if path.endswith(".bin") and size]
+
+
+def test_the_page_works_while_loading_and_keeps_what_was_asked(host, page):
+    host.faults["packages"] = "held"
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(host.url + "?split=7&reveal=33&depth=<b>")
+    expect(page.locator("#notices")).to_contain_text("“33” is not a valid value for “reveal”")
+    expect(page.locator("#notices")).to_contain_text("“<b>” is not")
+    while page.locator("#notices button").count():
+        page.locator("#notices button").first.click()
+
+    assert page.locator(".decide button").evaluate("(button) => button.getBoundingClientRect().bottom") < 640
+    for card in page.locator("[data-truth]").all():
+        card.get_by_label("Man", exact=True).check()
+    page.get_by_role("button", name="Show the truth").click()
+    expect(page.locator(".outcome")).to_contain_text("You got 3 of 5")
+
+    expect(page.locator("#friends .demo")).to_have_class(re.compile("stale"))
+    expect(slot(page, "friends.source")).to_contain_text("Split 1,")
+    expect(page.locator("#status .detail")).to_have_text(re.compile(r"[1-9]\.\d of \d+\.\d MB"))
+    page.get_by_label("Plain GCN no defense").check()
+    page.get_by_role("button", name="Train and attack").dblclick()
+    expect(page.locator("#notices")).to_contain_text("Your click is saved")
+    assert page.get_attribute("html", "data-state") == "loading"
+
+    host.faults.clear()
+    idle(live(page))
+    expect(slot(page, "friends.source")).to_contain_text("Split 7, with 30%")
+    expect(slot(page, "train.history").locator("tbody th")).to_have_text([re.compile("Plain GCN.*split 7")])
+
+
+def test_nothing_jumps_and_a_second_visit_works_offline(host, page):
+    host.faults["packages"] = "held"
+    page.goto(host.url)
+    page.evaluate("document.fonts.ready.then(() => 0)")
+    before = page.evaluate(PLACES)
+    assert sum(size for path, size in host.sent if not path.endswith(".bin")) < 1_000_000
+    host.faults.clear()
+    assert live(page).evaluate(PLACES) == before
+    assert sum(size for path, size in host.sent) < 14_000_000
+
+    page.evaluate("navigator.serviceWorker.ready.then(() => 0)")
+    host.faults[""] = "broken"
+    host.sent.clear()
+    page.context.set_offline(True)
+    page.goto(host.url + "class/?size=12")
+    expect(slot(live(page), "projector.source")).to_contain_text("12 pupils")
+    assert not runtime_sent(host)
+
+
+def test_after_a_redeploy_only_the_changed_file_comes_and_the_old_one_goes(host, page):
+    page.goto(host.url + "check/")
+    live(page).evaluate("navigator.serviceWorker.ready.then(() => 0)")
+    old = next(path for path in host.files if path.startswith("assets/app."))
+    new = "assets/app.0000000000000000.bin"
+
+    def renamed(path, data):
+        changed = data if path.startswith("assets/") else data.replace(old.encode(), new.encode())
+        return changed.replace(b'const VERSION = "', b'const VERSION = "2') if path == "offline.js" else changed
+
+    host.files = {path.replace(old, new): renamed(path, data) for path, data in host.files.items()}
+    host.sent.clear()
+    page.reload()
+    live(page)
+    assert [path.partition("folder/")[2] for path in runtime_sent(host)] == [new]
+    kept = "caches.keys().then((names) => Promise.all(names.map((name) => caches.open(name).then((c) => c.keys())))).then((all) => all.flat().map((r) => r.url))"
+    for _ in range(100):
+        if not any(old in url for url in page.evaluate(kept)):
+            break
+        page.wait_for_timeout(200)
+    assert [url.rpartition("/")[2] for url in page.evaluate(kept) if "/app." in url] == [new.partition("/")[2]]
+
+
+def test_plain_http_from_our_server(site, page):
+    with hosted(site, plain=False) as server:
+        page.goto(server.url.replace("127.0.0.1", SCHOOL) + "?split=3")
+        assert not live(page).evaluate("isSecureContext")
+        page.get_by_role("button", name="Copy link").click()
+        expect(page.locator("#notices")).to_contain_text(re.compile(r"Copy this link: http://school.test:\d+/\?split=3"))
+        server.sent.clear()
+        page.goto(server.url.replace("127.0.0.1", SCHOOL) + "class/")
+        live(page)
+        assert not runtime_sent(server)
+
+
+def failed_with(page, message, retry):
+    expect(page.locator("html")).to_have_attribute("data-state", "failed")
+    expect(page.locator("#status")).to_contain_text(message)
+    expect(page.get_by_role("button", name="Retry")).to_be_visible(visible=retry)
+    expect(slot(page, "friends.says")).to_contain_text("320 of 350")
+
+
+@pytest.mark.parametrize("file", ["wasm", "drawing", "worker"])
+@pytest.mark.parametrize(("fault", "message"), [("missing", "is missing"), ("cut", "damaged"), ("wrong", "damaged"), ("broken", "connection broke")])
+def test_a_bad_file(host, page, file, fault, message):
+    host.faults[f"assets/{file}."] = fault
+    page.goto(host.url)
+    failed_with(page, message, retry=True)
+
+
+def test_a_stalled_download_and_retry(host, page):
+    host.files["index.html"] = host.files["index.html"].replace(json.dumps({"stall": STALL_SECONDS})[1:-1].encode(), b'"stall": 3')
+    host.faults["stdlib"] = "stalled"
+    page.goto(host.url + "?split=2")
+    failed_with(page, "stalled", retry=True)
+    host.faults.clear()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Retry").click()
+    expect(slot(live(page), "friends.source")).to_contain_text("Split 2,")
+
+
+def test_no_webassembly(host, page):
+    page.add_init_script("delete window.WebAssembly")
+    page.goto(host.url)
+    failed_with(page, "no WebAssembly", retry=False)
+    page.get_by_role("button", name="Train and attack").click()
+    expect(page.locator("#notices")).to_contain_text("no WebAssembly")
+
+
+def test_opened_from_disk(site, page, tmp_path):
+    replace_site(site, tmp_path)
+    page.goto((tmp_path / "index.html").as_uri())
+    failed_with(page, "from a file on disk", retry=False)
+
+
+def test_the_policy_holds_the_page_to_its_own_origin(site, host, browser):
+    with hosted(site) as other, browser.new_context() as context:
+        page = context.new_page()
+        page.goto(host.url + "class/guide.html")
+        assert page.evaluate("(url) => fetch(url, {mode: 'no-cors'}).then(() => 'sent', () => 'refused')", other.url) == "refused"
+        assert not other.sent
+
+
+def test_one_demo_in_another_sites_frame(site, host, page):
+    course = f'<!doctype html><iframe src="{host.url}?embed=columns" width="800" height="900"></iframe>'
+    with hosted({"index.html": course.encode()}) as school:
+        page.goto(school.url.replace("127.0.0.1", SCHOOL))
+        frame = live(page.frames[1])
+        frame.get_by_label("Owns a home").first.check()
+        expect(slot(frame, "columns.says")).to_contain_text("Owns a home")
+        expect(frame.locator(".figure:visible, h1:visible, h2:visible")).to_have_count(1)
