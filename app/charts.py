@@ -53,8 +53,9 @@ def note(text: object, left: float, top: float, look: str = "above") -> Markup:
     return tag("span", text, class_=f"note {look}", style=_at(left, top))
 
 
-def stretch(left: float, right: float, look: str) -> Markup:
+def stretch(ends: Iterable[float], look: str) -> Markup:
     """A thin `span` (an error bar) or a full-height `band` between two places."""
+    left, right = sorted(ends)
     return tag("i", class_=look, style=f"left:{left:g}%;width:{right - left:.1f}%")
 
 

@@ -105,13 +105,13 @@ class Demo(pn.viewable.Viewer):
     def slot(self, piece: str) -> str:
         return f"{self.slug}.{piece}"
 
-    def show(self, **pieces: Markup) -> None:
+    def put(self, **pieces: Markup) -> None:
         for piece, html in pieces.items():
             if html != self.panes[piece].object:
                 self.panes[piece].object = str(html)
 
     def refresh(self) -> None:
-        self.show(**self.draw())
+        self.put(**self.draw())
 
     def __panel__(self) -> pn.Column:
         plots = self.plots()

@@ -6,7 +6,6 @@ import traceback
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-import panel as pn
 from bokeh.core.serialization import Serializer
 from bokeh.document import Document
 from bokeh.document.events import DocumentPatchedEvent, ModelChangedEvent
@@ -33,7 +32,7 @@ class Session:
         self.demos = {demo.slug: demo(self.choices, self) for demo in page.demos}
         self.document = Document()
         for demo in self.demos.values():
-            self.document.add_root(pn.panel(demo.__panel__()).get_root(self.document))
+            self.document.add_root(demo.__panel__().get_root(self.document))
         self._post("document", json.dumps(self.document.to_json(deferred=False)), None)
         self.document.on_change(self._changed)
 

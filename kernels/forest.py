@@ -62,7 +62,9 @@ def _grow(table: np.ndarray, release: Release, stream: Stream) -> np.ndarray:
 
         done = ~mixed[node]
         # Only someone beyond a cut that no revealed person passed can reach an empty leaf.
-        shares = np.where(sizes[:, None] > 0, counts / np.maximum(sizes, 1)[:, None], release.counts / release.counts.sum())
+        shares = np.where(
+            sizes[:, None] > 0, counts / np.maximum(sizes, 1)[:, None], release.counts / release.counts.sum()
+        )
         for code in range(classes):
             totals[:, code] += np.bincount(person[done], shares[node[done], code], minlength=people)
         if not mixed.any():

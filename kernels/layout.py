@@ -30,7 +30,7 @@ def layout(links: Links, width: int = 1200, height: int = 680, gap: int = 90) ->
     points = _separate(_fill(_by_distance(_hops(links), stream), inner), inner, apart)
     if links.people <= UNTANGLE_UP_TO:
         points = _untangle(points, links, inner, apart, stream)
-    return np.column_stack([points.real, points.imag]).astype(int) + gap // 2
+    return np.column_stack([np.real(points), np.imag(points)]).astype(int) + gap // 2
 
 
 def _hops(links: Links) -> np.ndarray:
@@ -70,11 +70,11 @@ def _fill(points: np.ndarray, box: complex) -> np.ndarray:
         span = np.ptp(values)
         return (values - values.min()) / span if span > 1e-6 else np.full(len(values), 0.5)
 
-    return _inside(stretch(points.real) * box.real + 1j * stretch(points.imag) * box.imag, box)
+    return _inside(stretch(np.real(points)) * box.real + 1j * stretch(np.imag(points)) * box.imag, box)
 
 
 def _inside(points: np.ndarray, box: complex) -> np.ndarray:
-    return np.clip(points.real, 0, box.real).round() + 1j * np.clip(points.imag, 0, box.imag).round()
+    return np.clip(np.real(points), 0, box.real).round() + 1j * np.clip(np.imag(points), 0, box.imag).round()
 
 
 def _separate(points: np.ndarray, box: complex, apart: float) -> np.ndarray:
@@ -170,4 +170,4 @@ def bends(links: Links, places: np.ndarray, clear: float) -> np.ndarray:
             room = np.abs(curves[:, :, None] - others).min(axis=(1, 2))
             best = np.minimum(room, clear).round(3).argmax()
         chosen[link] = controls[best]
-    return np.column_stack([chosen.real, chosen.imag]).round(3).round().astype(int)
+    return np.column_stack([np.real(chosen), np.imag(chosen)]).round(3).round().astype(int)

@@ -93,7 +93,10 @@ def link_guesses(release: Release) -> dict[str, np.ndarray]:
     """The vote, and a straight line fitted to its shares, which also catches links that join unlike people."""
     shares = attacks.vote(release)
     on_shares = replace(release, columns=shares, names=("",) * release.classes)
-    return {"vote": attacks.guess(shares, release), "learned_vote": attacks.guess(attacks.straight_line(on_shares), release)}
+    return {
+        "vote": attacks.guess(shares, release),
+        "learned_vote": attacks.guess(attacks.straight_line(on_shares), release),
+    }
 
 
 def column_guesses(release: Release, case: Case) -> dict[str, np.ndarray]:

@@ -12,8 +12,8 @@ def similar_links(table: np.ndarray, threshold: float) -> Links:
     Similarity is 1 / (1 + the Euclidean distance between two rows of the n × d `table`).
     """
     tree = KDTree(table)
-    distances, _ = tree.query(table, k=[2])
-    bar = threshold / (1 + np.ravel(distances))
+    distances, _ = tree.query(table, k=2)
+    bar = threshold / (1 + np.asarray(distances)[:, 1])
     # The tree only proposes, from a little further out; the rule itself settles the close calls.
     nearby = tree.query_ball_point(table, (1 / bar - 1) * (1 + 1e-9))
     source = np.repeat(np.arange(len(table)), [len(rows) for rows in nearby])

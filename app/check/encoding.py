@@ -58,7 +58,11 @@ def _value_count(cells: list[str]) -> int:
 def candidates(reading: Reading) -> dict[str, int]:
     """The columns that could be the secret, with their number of values. A different value for everyone is a name."""
     counts = {title: _value_count(cells) for title, cells in reading.columns.items()}
-    return {title: n for title, n in counts.items() if 2 <= n <= MOST_VALUES and (n == 2 or n < sum(map(bool, reading.columns[title])))}
+    return {
+        title: n
+        for title, n in counts.items()
+        if 2 <= n <= MOST_VALUES and (n == 2 or n < sum(map(bool, reading.columns[title])))
+    }
 
 
 def secret_column(reading: Reading, asked: str | None) -> str:
@@ -72,10 +76,14 @@ def secret_column(reading: Reading, asked: str | None) -> str:
     named = [title for title in reading.columns if title == asked.strip()]
     named = named or [title for title in reading.columns if heading(title) == heading(asked) != ""]
     if len(named) != 1:
-        raise Refused("no_such" if reading.has_header else "no_header", name=quoted(asked), file=reading.table, columns=listed)
+        raise Refused(
+            "no_such" if reading.has_header else "no_header", name=quoted(asked), file=reading.table, columns=listed
+        )
     if named[0] not in possible:
         cause = "values" if possible else "values_only"
-        raise Refused(cause, name=quoted(named[0]), n=_value_count(reading.columns[named[0]]), most=MOST_VALUES, columns=listed)
+        raise Refused(
+            cause, name=quoted(named[0]), n=_value_count(reading.columns[named[0]]), most=MOST_VALUES, columns=listed
+        )
     return named[0]
 
 
@@ -108,7 +116,9 @@ def _from_numbers(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _text_levels(cells: list[str]) -> np.ndarray | None:
     """Levels from the commonest value down, with the rare and the blank on 0. `None` for names and free text."""
     filled = Counter(filter(None, cells))
-    if len(filled) > 2 and (2 * len(filled) > filled.total() or 5 * sum(n for _, n in filled.most_common(MOST_VALUES)) < filled.total()):
+    if len(filled) > 2 and (
+        2 * len(filled) > filled.total() or 5 * sum(n for _, n in filled.most_common(MOST_VALUES)) < filled.total()
+    ):
         return None
     codes, values = codes_of(cells)
     rank = np.argsort(np.argsort(-np.bincount(codes[codes != UNKNOWN], minlength=len(values)), kind="stable"))
@@ -129,7 +139,10 @@ def encode(reading: Reading, secret: str) -> Steps[Encoded]:
     levels = {title: found for title, found in levels.items() if np.ptp(found)}
 
     width = max(ENCODED_WIDTH // max(len(levels.keys() - blocks.keys()), 1), 2)
-    blocks = {t: blocks[t] if t in blocks else found[:, None] == np.arange(1, min(found.max(), width) + 1) for t, found in levels.items()}
+    blocks = {
+        t: blocks[t] if t in blocks else found[:, None] == np.arange(1, min(found.max(), width) + 1)
+        for t, found in levels.items()
+    }
     origins = tuple(title for title, block in blocks.items() for _ in range(block.shape[1]))
     table = np.hstack([np.zeros((len(codes), 0)), *blocks.values()])
     network = Network(table, origins, reading.links, codes, len(values))

@@ -18,8 +18,16 @@ def example_files() -> tuple[File, File]:
     ids = [f"M{number:03}" for number in range(1, MEMBERS + 1)]
     ages, travel = (12 + 6 * stream.uniform(MEMBERS)).astype(int), (3 * stream.uniform(MEMBERS)).astype(int)
     people = (
-        (ids[row], said["clubs"][members.club[row]], said["jerseys"][members.jersey[row]], ages[row], said["travel"][travel[row]])
+        (
+            ids[row],
+            said["clubs"][members.club[row]],
+            said["jerseys"][members.jersey[row]],
+            ages[row],
+            said["travel"][travel[row]],
+        )
         for row in range(MEMBERS)
     )
     links = ((ids[one], ids[other]) for one, other in zip(*members.links.pairs(), strict=True))
-    return File("example-links.csv", csv_bytes(["source", "target"], links)), File("example-people.csv", csv_bytes(said["header"], people))
+    return File("example-links.csv", csv_bytes(["source", "target"], links)), File(
+        "example-people.csv", csv_bytes(said["header"], people)
+    )

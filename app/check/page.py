@@ -56,17 +56,26 @@ class Check(Demo):
         report, ready = self.report, bool(self.possible)
         stop = charts.button(said("stop"), "check.stop", off=not self.busy)
         run = charts.button(said("run"), "check.run", look="primary", off=self.busy or not (ready or self._unread))
-        saving = charts.button(said("download"), "check.download"), tag("button", said("print"), type="button", data_print=True)
+        saving = (
+            charts.button(said("download"), "check.download"),
+            tag("button", said("print"), type="button", data_print=True),
+        )
         return {
             **{role: self._file_line(role) for role in ROLES},
             "problem": tag("p", self.problem, class_="problem") if self.problem else Markup(),
-            "read": views.what_was_read(self.reading) if self.reading else tag("p", said("nothing_read"), class_="small"),
+            "read": views.what_was_read(self.reading)
+            if self.reading
+            else tag("p", said("nothing_read"), class_="small"),
             "secret": views.secret_menu(self.possible, self.secret) if ready else Markup(),
-            "values": escape(reports.values_sentence(self.reading, self.secret) if self.reading and self.secret else ""),
+            "values": escape(
+                reports.values_sentence(self.reading, self.secret) if self.reading and self.secret else ""
+            ),
             "buttons": join(run, stop),
             "progress": charts.progress(),
             "verdict": views.verdict(report) if report else Markup(),
-            "alike": join(tag("h4", said("alike.title")), tag("p", reports.alike_sentence(report)), self.picture) if report else Markup(),
+            "alike": join(tag("h4", said("alike.title")), tag("p", reports.alike_sentence(report)), self.picture)
+            if report
+            else Markup(),
             "details": views.details(report) if report else Markup(),
             "saving": join(saving) if report and report["verdict"] else Markup(),
         }
@@ -80,7 +89,16 @@ class Check(Demo):
         if role not in self.files:
             return tag("span", said("no_file"), class_="small")
         name = self.files[role].name
-        return join(tag("b", name), charts.button(said("remove"), "check.remove", {"role": role}, look="quiet", aria_label=said.plain("remove_file", name=name)))
+        return join(
+            tag("b", name),
+            charts.button(
+                said("remove"),
+                "check.remove",
+                {"role": role},
+                look="quiet",
+                aria_label=said.plain("remove_file", name=name),
+            ),
+        )
 
     def _restart(self, work: Callable[[], Awaitable[None]]) -> None:
         async def explained() -> None:
@@ -101,7 +119,7 @@ class Check(Demo):
 
     def _progress(self, steps: list[Progress]) -> None:
         last = steps[-1]
-        self.show(progress=charts.progress(last.epoch / last.total, said(f"stages.{last.stage}")))
+        self.put(progress=charts.progress(last.epoch / last.total, said(f"stages.{last.stage}")))
 
     async def _read(self) -> None:
         if "links" not in self.files:
@@ -173,7 +191,8 @@ class Check(Demo):
             self.host.emit("show", self.slot("verdict"))
 
         self.prepare()
-        self.files, self.is_example = dict(zip(ROLES, example_files(), strict=True)), True
+        self.files["links"], self.files["people"] = example_files()
+        self.is_example = True
         self._restart(work)
 
     def on_download(self) -> None:

@@ -175,7 +175,9 @@ def _column_names(header: list[str], width: int) -> list[str]:
 def find_people(sheet: Sheet, links: LinkList, names: list[str], limits: Limits) -> Steps[People]:
     """The people in a table, given the `names` by which the links call them."""
     table, notes = sheet.table, sheet.table.notes.copy()
-    linked: Known = {loose(name) for name, uses in zip(names, links.uses(), strict=True) if uses} or set(map(loose, names))
+    linked: Known = {loose(name) for name, uses in zip(names, links.uses(), strict=True) if uses} or set(
+        map(loose, names)
+    )
     index = yield from _find_ids(sheet, linked)
     if index is None and not _are_row_numbers(sheet, linked):
         example = quoted(names[links.source[-1]])

@@ -79,7 +79,9 @@ def _people_named_by(links: LinkList) -> People:
     """With no table, the people are whoever the links name."""
     below = links.lines > links.header_line
     named = np.unique(np.concatenate([links.source[below], links.target[below]]))
-    return People(links.file, [links.names[index] for index in named], [0] * len(named), {}, None, True, Notes("people"))
+    return People(
+        links.file, [links.names[index] for index in named], [0] * len(named), {}, None, True, Notes("people")
+    )
 
 
 def check_size(name: str, size: int, limits: Limits) -> None:
@@ -103,7 +105,9 @@ def read(link_file: File, people_file: File | None, limits: Limits) -> Steps[Rea
         if links.labels:
             cells = {cell for _, row in sheet.rows for cell in row}
             firsts = {row[0] for _, row in sheet.rows}
-            names = max(names, links.labels, key=lambda some: (len(firsts.intersection(some)), len(cells.intersection(some))))
+            names = max(
+                names, links.labels, key=lambda some: (len(firsts.intersection(some)), len(cells.intersection(some)))
+            )
         people = yield from find_people(sheet, links, names, limits)
     limits.enforce("people", len(people.ids), people.file)
 

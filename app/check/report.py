@@ -36,12 +36,17 @@ def _groups(encoded: Encoded, found: Findings, attack: str) -> list[dict[str, An
     """From the largest group down. The pooled small ones come last, with no `value`."""
     secret = encoded.case.network.secret
     sizes = np.bincount(secret[secret != UNKNOWN], minlength=len(encoded.values))
-    named = [(encoded.values[code], [code]) for code in np.argsort(-sizes, kind="stable") if sizes[code] >= SMALLEST_GROUP]
+    named = [
+        (encoded.values[code], [code]) for code in np.argsort(-sizes, kind="stable") if sizes[code] >= SMALLEST_GROUP
+    ]
     groups = []
     for value, codes in [*named, (None, np.flatnonzero(sizes < SMALLEST_GROUP))]:
         asked, people = int(found.groups["asked"][codes].sum()), int(sizes[codes].sum())
         if asked and people >= SMALLEST_GROUP:
-            right = {key: 100 * int(found.groups[name][codes].sum()) / asked for key, name in (("right", attack), ("baseline", "common"))}
+            right = {
+                key: 100 * int(found.groups[name][codes].sum()) / asked
+                for key, name in (("right", attack), ("baseline", "common"))
+            }
             groups.append({"value": value, "people": people, **_rounded(right)})
     return groups
 
@@ -100,8 +105,18 @@ def values_sentence(reading: Reading, secret: str) -> str:
 
 def note_sentence(note: Note) -> str:
     more = ", …" * (note.count > len(note.lines))
-    lines = say("read.line" if note.count == 1 else "read.lines", lines=", ".join(map(str, note.lines)) + more) if note.lines else ""
-    return say("read.note", file=say(f"read.files.{note.file}"), kind=say(f"read.kinds.{note.kind}"), n=f"{note.count:,}", lines=lines)
+    lines = (
+        say("read.line" if note.count == 1 else "read.lines", lines=", ".join(map(str, note.lines)) + more)
+        if note.lines
+        else ""
+    )
+    return say(
+        "read.note",
+        file=say(f"read.files.{note.file}"),
+        kind=say(f"read.kinds.{note.kind}"),
+        n=f"{note.count:,}",
+        lines=lines,
+    )
 
 
 def verdict_title(report: Report) -> str:
@@ -112,7 +127,11 @@ def verdict_reason(report: Report) -> str:
     if report["verdict"] == "too_small":
         return say("reason.too_small", known=report["known"], fewest=FEWEST_KNOWN, side=FEWEST_ON_A_SIDE)
     best = report["strongest"]
-    figures = {"score": percent(report["attacks"][best]), "base": percent(report["baseline"]), "attack": say(f"attacks.{best}")}
+    figures = {
+        "score": percent(report["attacks"][best]),
+        "base": percent(report["baseline"]),
+        "attack": say(f"attacks.{best}"),
+    }
     return say(f"reason.{report['verdict']}", reveal=report["reveal"], **figures)
 
 
@@ -135,9 +154,17 @@ def sections(report: Report) -> dict[str, list[tuple[str, float, float | None]]]
         "attacks": attacks and [*attacks, (say("attacks.common"), base, None)],
         "columns": [(name, right, base) for name, right in list(report["columns"].items())[:COLUMNS_SHOWN]],
         "groups": [
-            (say("group", value=say("small_groups") if g["value"] is None else g["value"], people=f"{g['people']:,}"), g["right"], g["baseline"])
+            (
+                say(
+                    "group", value=say("small_groups") if g["value"] is None else g["value"], people=f"{g['people']:,}"
+                ),
+                g["right"],
+                g["baseline"],
+            )
             for g in report["groups"]
         ],
-        "changes": [(say(f"changes.{name}", columns=dropped), right, base) for name, right in report["changes"].items()],
+        "changes": [
+            (say(f"changes.{name}", columns=dropped), right, base) for name, right in report["changes"].items()
+        ],
     }
     return {key: rows for key, rows in found.items() if rows}

@@ -54,7 +54,14 @@ class Lesson:
 
     def title(self) -> Markup:
         links = self.pupils.links.count
-        return say(f"title.{self.group}", code=self.code, size=self.size, clubs=self.clubs, links=links, within=self.pupils.within)
+        return say(
+            f"title.{self.group}",
+            code=self.code,
+            size=self.size,
+            clubs=self.clubs,
+            links=links,
+            within=self.pupils.within,
+        )
 
 
 @lru_cache(maxsize=8)

@@ -26,7 +26,11 @@ def jersey_key(lesson: Lesson) -> Markup:
     """What the revealed pupils in each jersey belong to."""
     wearers = {int(jersey): pupil for pupil, jersey in enumerate(lesson.pupils.jersey)}
     return join(
-        tag("li", drawing.icon(drawing.shirt(jersey)), f"{say['jerseys'][jersey]}: {tally_text(lesson.jersey.tally[pupil])}")
+        tag(
+            "li",
+            drawing.icon(drawing.shirt(jersey)),
+            f"{say['jerseys'][jersey]}: {tally_text(lesson.jersey.tally[pupil])}",
+        )
         for jersey, pupil in sorted(wearers.items())
     )
 
@@ -61,16 +65,24 @@ def _verdict(exposure: Exposure, pupil: str) -> Markup:
 
 def _challenge(challenge: Challenge) -> Markup:
     boxes = (
-        tag("label", tag("input", type="checkbox", value=change, data_choice="changes"), tag("span", change_text(challenge, change)))
+        tag(
+            "label",
+            tag("input", type="checkbox", value=change, data_choice="changes"),
+            tag("span", change_text(challenge, change)),
+        )
         for change in challenge.others
     )
     outcomes = (
-        tag("p", _verdict(exposure, name(challenge.pupil)), data_when=f"changes={','.join(chosen)}", hidden=bool(chosen))
+        tag(
+            "p", _verdict(exposure, name(challenge.pupil)), data_when=f"changes={','.join(chosen)}", hidden=bool(chosen)
+        )
         for chosen, exposure in challenge.outcomes().items()
     )
     too_many = tag("p", say("exposure.too_many", most=MOST_CHANGES), class_="too-many")
     return join(
-        tag("fieldset", tag("legend", say("changes.legend"), class_="unseen"), tag("div", boxes), class_="control chips"),
+        tag(
+            "fieldset", tag("legend", say("changes.legend"), class_="unseen"), tag("div", boxes), class_="control chips"
+        ),
         tag("div", outcomes, too_many, class_="outcomes"),
     )
 
@@ -130,7 +142,9 @@ class Projector(Demo):
         if not self.busy:
             self.drawn = join(drawing.network(lesson, "lying"), drawing.network(lesson, "upright", upright=True))
         vote = lesson.vote
-        strength = "clear" if vote.accuracy >= vote.base_rate + 25 else "weak" if vote.correct > vote.baseline else "none"
+        strength = (
+            "clear" if vote.accuracy >= vote.base_rate + 25 else "weak" if vote.correct > vote.baseline else "none"
+        )
         advice = say("preview.control" if lesson.group == "control" else f"preview.{strength}")
         return {
             "network": tag("div", self.drawn, aria_busy=str(self.busy).lower()),

@@ -15,7 +15,9 @@ from .lesson import Lesson, breakdown, club_name, lesson_of, name, outcome, say,
 from .projector import change_text, jersey_key
 
 
-def _side_by_side(lesson: Lesson, head: Sequence[object], row: Callable[[int], Sequence[object]], parts: int = 2) -> Markup:
+def _side_by_side(
+    lesson: Lesson, head: Sequence[object], row: Callable[[int], Sequence[object]], parts: int = 2
+) -> Markup:
     """A row for each private pupil, in several tables across the page."""
     heading = tag("thead", tag("tr", (tag("th", cell, scope="col") for cell in (say("sheet.pupil"), *head))))
     return join(
@@ -29,7 +31,11 @@ def _solution(lesson: Lesson) -> Markup:
     found = next((chosen for chosen, exposure in challenge.outcomes().items() if exposure.protected), None)
     if not found:
         return say("sheet.no_solution" if found is None else "sheet.no_need", name=name(challenge.pupil))
-    return say("sheet.solution", name=name(challenge.pupil), changes=Markup("; ").join(change_text(challenge, c) for c in found))
+    return say(
+        "sheet.solution",
+        name=name(challenge.pupil),
+        changes=Markup("; ").join(change_text(challenge, c) for c in found),
+    )
 
 
 class Sheets(Demo):
@@ -58,7 +64,9 @@ class Sheets(Demo):
         return {
             "title": lesson.title(),
             "network": join(drawing.network(lesson, "asking"), tag("ul", drawing.club_key(lesson), class_="key")),
-            "solved": join(drawing.network(lesson, "solved"), tag("ul", drawing.club_key(lesson), drawing.sign_key(), class_="key")),
+            "solved": join(
+                drawing.network(lesson, "solved"), tag("ul", drawing.club_key(lesson), drawing.sign_key(), class_="key")
+            ),
             "votes": _side_by_side(lesson, vote_head, lambda pupil: [""] * len(vote_head)),
             "votes_solved": _side_by_side(lesson, vote_head, guessed),
             "jersey_key": jersey_key(lesson),

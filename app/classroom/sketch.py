@@ -37,8 +37,13 @@ class Sketchpad(Demo):
         sketch = self.sketch
         count = sketch.vote() if self.tool == "guess" else None
         return {
-            "topics": join(_toggle(about["name"], "topic", {"topic": key}, key == sketch.topic) for key, about in say["topics"].items()),
-            "tools": join(_toggle(label, "tool", {"tool": key}, key == self.tool) for key, label in say["tools"].items()),
+            "topics": join(
+                _toggle(about["name"], "topic", {"topic": key}, key == sketch.topic)
+                for key, about in say["topics"].items()
+            ),
+            "tools": join(
+                _toggle(label, "tool", {"tool": key}, key == self.tool) for key, label in say["tools"].items()
+            ),
             "says": self._sentence(count),
             "board": join(self._lines(), (self._dot(index, count) for index in range(len(sketch.dots)))),
             "card": self._card_editor(self.picked) if self.tool == "card" and self.picked is not None else Markup(),
@@ -77,7 +82,12 @@ class Sketchpad(Demo):
             card = join(lesson_words(f"sheet.marks.{look}"), " ", sketch.answers[dot.card])
         friends = ", ".join(sketch.dots[a + b - index].alias for a, b in sorted(sketch.links) if index in (a, b))
         return charts.button(
-            join(tag("b", dot.alias), " ", tag("small", card), friends and tag("span", say("linked", friends=friends), class_="unseen")),
+            join(
+                tag("b", dot.alias),
+                " ",
+                tag("small", card),
+                friends and tag("span", say("linked", friends=friends), class_="unseen"),
+            ),
             "sketch.tap",
             {"index": index},
             look=look,
@@ -88,8 +98,12 @@ class Sketchpad(Demo):
     def _card_editor(self, index: int) -> Markup:
         dot = self.sketch.dots[index]
         renames = {"data_action": "sketch.rename", "data_args": json.dumps({"index": index})}
-        box = tag("input", type="text", id="alias", value=dot.alias, maxlength=LONGEST_ALIAS, autocomplete="off", **renames)
-        answers = (_toggle(answer, "card", {"card": card}, card == dot.card) for card, answer in enumerate(self.sketch.answers))
+        box = tag(
+            "input", type="text", id="alias", value=dot.alias, maxlength=LONGEST_ALIAS, autocomplete="off", **renames
+        )
+        answers = (
+            _toggle(answer, "card", {"card": card}, card == dot.card) for card, answer in enumerate(self.sketch.answers)
+        )
         return join(
             tag("div", tag("label", say("alias"), for_="alias"), box, class_="control"),
             tag("div", answers, class_="buttons", role="group", aria_label=say.plain("answers", alias=dot.alias)),

@@ -44,7 +44,12 @@ class Sketch:
     def free_place(self) -> tuple[float, float]:
         """The spot on the board that is farthest from every dot."""
         spots = [(x, y) for y in range(14, 87, 12) for x in range(12, 89, 4)]
-        return max(spots, key=lambda spot: min((math.dist(spot, (dot.x, dot.y)) for dot in self.dots), default=-math.dist(spot, (50, 50))))
+        return max(
+            spots,
+            key=lambda spot: min(
+                (math.dist(spot, (dot.x, dot.y)) for dot in self.dots), default=-math.dist(spot, (50, 50))
+            ),
+        )
 
     def with_dot(self, x: float, y: float) -> "Sketch":
         alias = next(alias for alias in say["aliases"] if all(dot.alias != alias for dot in self.dots))
@@ -56,7 +61,9 @@ class Sketch:
         return replace(self, dots=self.dots[:index] + self.dots[index + 1 :], links=links)
 
     def changing(self, index: int, **changes: object) -> "Sketch":
-        return replace(self, dots=tuple(replace(dot, **changes) if at == index else dot for at, dot in enumerate(self.dots)))
+        return replace(
+            self, dots=tuple(replace(dot, **changes) if at == index else dot for at, dot in enumerate(self.dots))
+        )
 
     def toggling(self, one: int, other: int) -> "Sketch":
         return replace(self, links=self.links ^ {(min(one, other), max(one, other))})
@@ -83,7 +90,10 @@ class Sketch:
         """Raises ValueError for anything that `stored` would not have written."""
         try:
             found = json.loads(text)
-            dots = tuple(Dot(str(d["alias"]), float(d["x"]), float(d["y"]), int(d["card"]), bool(d["hidden"])) for d in found["dots"])
+            dots = tuple(
+                Dot(str(d["alias"]), float(d["x"]), float(d["y"]), int(d["card"]), bool(d["hidden"]))
+                for d in found["dots"]
+            )
             sketch = cls(found["topic"], dots, frozenset((int(a), int(b)) for a, b in found["links"]))
             valid = found["format"] == FORMAT and len(dots) <= MOST_DOTS
             valid &= all(UNKNOWN <= dot.card < len(sketch.answers) for dot in dots) and bool(sketch.answers)

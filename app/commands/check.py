@@ -42,7 +42,9 @@ def _shown(steps: Steps[T]) -> T:
     try:
         while True:
             step = next(steps)
-            print(f"\r{say(f'stages.{step.stage}')} {step.epoch / step.total:.0%}".ljust(72)[:72], end="", file=sys.stderr)
+            print(
+                f"\r{say(f'stages.{step.stage}')} {step.epoch / step.total:.0%}".ljust(72)[:72], end="", file=sys.stderr
+            )
     except StopIteration as end:
         return end.value
     finally:
@@ -53,7 +55,12 @@ def run(args: argparse.Namespace) -> None:
     try:
         reading = _shown(read(_open(args.links), args.people and _open(args.people), IN_COMMAND))
         if not args.json:
-            print(reports.read_sentence(reading), *(f"  {reports.note_sentence(n)}" for n in reading.notes), sep="\n", flush=True)
+            print(
+                reports.read_sentence(reading),
+                *(f"  {reports.note_sentence(n)}" for n in reading.notes),
+                sep="\n",
+                flush=True,
+            )
         encoded = _shown(encode(reading, secret_column(reading, args.secret)))
     except Refused as refusal:
         sys.exit(str(refusal))

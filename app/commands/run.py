@@ -44,7 +44,9 @@ def run(args: argparse.Namespace) -> None:
             f"{result.attack.accuracy:.2f}",
             f"{result.credit.accuracy:.2f}",
             f"{result.credit.auc:.2f}",
-            "" if result.orthogonality_end is None else f"{result.orthogonality_start:.3f} to {result.orthogonality_end:.3f}",
+            ""
+            if result.orthogonality_end is None
+            else f"{result.orthogonality_start:.3f} to {result.orthogonality_end:.3f}",
         ]
         for model, result in results.items()
     ]

@@ -34,7 +34,9 @@ def _own_addresses() -> list[str]:
     """This machine's addresses on its networks, read from its adapters: nothing is sent."""
     import ifaddr
 
-    found = (ipaddress.ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str))
+    found = (
+        ipaddress.ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
+    )
     return [str(address) for address in found if not address.is_loopback and not address.is_link_local]
 
 

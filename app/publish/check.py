@@ -14,7 +14,13 @@ say = words("check")
 
 
 def render(site: Site) -> dict[str, str | bytes]:
-    facts = {"browser": IN_BROWSER, "command": IN_COMMAND, "columns": MOST_COLUMNS, "most_values": MOST_VALUES, "leak": leak}
+    facts = {
+        "browser": IN_BROWSER,
+        "command": IN_COMMAND,
+        "columns": MOST_COLUMNS,
+        "most_values": MOST_VALUES,
+        "leak": leak,
+    }
     page = site.page(
         "check.html",
         "check/index.html",

@@ -48,7 +48,9 @@ def render(site: Site) -> dict[str, str]:
         path = f"class/{name}.html"
         about = {key: say.plain(f"pages.{name}.{key}") for key in ("title", "description")}
         shared = {"say": say, "prose": prose, "charts": charts, "identity": " ".join(IDENTITY)}
-        return path, site.page(template, path, css=["network.css", css], js=["classroom.js"], **about, **shared, **options)
+        return path, site.page(
+            template, path, css=["network.css", css], js=["classroom.js"], **about, **shared, **options
+        )
 
     controls = Controls(ClassChoices, say.under("choices"))
     return dict(

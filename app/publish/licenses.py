@@ -17,13 +17,20 @@ def _of_wheel(name: str) -> str:
 
 def render(site: Site) -> dict[str, str]:
     # Pyodide's npm package has no license file. pyodide-build, of the same project, has the same license.
-    mozilla = wheel("pyodide-build").read(f"pyodide_build-{PINS['pypi']['pyodide-build']['version']}.dist-info/licenses/LICENSE")
+    mozilla = wheel("pyodide-build").read(
+        f"pyodide_build-{PINS['pypi']['pyodide-build']['version']}.dist-info/licenses/LICENSE"
+    )
     licenses = {
         say("data"): (PACKAGE / "content/data/README.md").read_text(encoding="utf-8"),
         say("pyodide", version=PINS["npm"]["pyodide"]["version"]): mozilla.decode(),
         **{path.stem: path.read_text(encoding="utf-8") for path in sorted(PACKAGE.glob("content/licenses/*.txt"))},
         **{f"{name} {PINS['pypi'][name]['version']}": _of_wheel(name) for name in SHIPPED},
-        **{f"{name} {PINS['npm'][name]['version']}": npm_files(name)["LICENSE"].decode() for name in ("morphdom", SERIF, SANS)},
+        **{
+            f"{name} {PINS['npm'][name]['version']}": npm_files(name)["LICENSE"].decode()
+            for name in ("morphdom", SERIF, SANS)
+        },
     }
     path = "licenses/index.html"
-    return {path: site.page("licenses.html", path, title=say("title"), description=say("description"), licenses=licenses)}
+    return {
+        path: site.page("licenses.html", path, title=say("title"), description=say("description"), licenses=licenses)
+    }

@@ -31,7 +31,11 @@ def _markdown() -> MarkdownIt:
     def mathml(tex: str, options: dict[str, Any]) -> str:
         return convert(tex, display="block" if options["display_mode"] else "inline")
 
-    parser = MarkdownIt("commonmark", {"typographer": True}).enable(["table", "smartquotes"]).use(dollarmath_plugin, renderer=mathml)
+    parser = (
+        MarkdownIt("commonmark", {"typographer": True})
+        .enable(["table", "smartquotes"])
+        .use(dollarmath_plugin, renderer=mathml)
+    )
     for name in ("aside", "student", "researcher"):
         parser.use(container_plugin, name)
     return parser

@@ -35,7 +35,9 @@ def write(files: Mapping[str, bytes], folder: Path) -> None:
 
 def _wheel_files(names: Iterable[str]) -> dict[str, bytes]:
     wheels = [wheel(name) for name in names]
-    return {path: w.read(path) for w in wheels for path in w.namelist() if path[-1] != "/" and not NEVER_USED.search(path)}
+    return {
+        path: w.read(path) for w in wheels for path in w.namelist() if path[-1] != "/" and not NEVER_USED.search(path)
+    }
 
 
 def _in_pyodide(script: str, given: Mapping[str, bytes], wanted: Iterable[str], optimize: int = 0) -> list[bytes]:
@@ -59,7 +61,9 @@ def _used(imports: Sequence[str]) -> dict[str, bytes]:
     given = _under("packages/", packages | {"worker.py": WORKER.read_bytes()})
     given["imports.json"] = json.dumps(imports).encode()
     traced = json.loads(_in_pyodide("trace.py", given, ["used.json"])[0])
-    first, every = ({re.sub(r"^/work/packages/|^/lib/python\d+\.zip/", "", p) for p in traced[k]} for k in ("first", "all"))
+    first, every = (
+        {re.sub(r"^/work/packages/|^/lib/python\d+\.zip/", "", p) for p in traced[k]} for k in ("first", "all")
+    )
     stdlib = unpacked(zipfile.ZipFile(io.BytesIO(npm_files("pyodide")["python_stdlib.zip"])))
     # A visitor's file may name any encoding, and Pyodide's own modules load each other late.
     whole = ("encodings/", "pyodide/", "_pyodide/")
@@ -75,7 +79,9 @@ def _compiled(sources: Mapping[str, bytes]) -> dict[str, bytes]:
     log.info(say("compiling"))
     paths = {f"archives/{name}.zip": data for name, data in sources.items()}
     results = _in_pyodide("compile.py", _under("packages/", _wheel_files(COMPILER)) | paths, paths, optimize=2)
-    return {name: archive(unpacked(zipfile.ZipFile(io.BytesIO(data)))) for name, data in zip(sources, results, strict=True)}
+    return {
+        name: archive(unpacked(zipfile.ZipFile(io.BytesIO(data)))) for name, data in zip(sources, results, strict=True)
+    }
 
 
 def python_archives(imports: Sequence[str]) -> dict[str, bytes]:

@@ -122,7 +122,10 @@ class Site:
     @cached_property
     def runtime(self) -> dict[str, dict[str, Any]]:
         """The path and size of each file of the runtime. The suffix is one that no host tries to unpack."""
-        return {name: {"path": self.asset(f"{name}.bin", data), "size": len(data)} for name, data in self._packing.result().items()}
+        return {
+            name: {"path": self.asset(f"{name}.bin", data), "size": len(data)}
+            for name, data in self._packing.result().items()
+        }
 
     @property
     def first_megabytes(self) -> float:
@@ -138,7 +141,9 @@ class Site:
             "files": self.runtime,
             "first": [name for name in self.runtime if name not in ON_DEMAND],
             "stall": STALL_SECONDS,
-            "words": {key: said[key] for key in ("bytes", "retry", "still_readable", "error", "no_script", "stages", "faults")},
+            "words": {
+                key: said[key] for key in ("bytes", "retry", "still_readable", "error", "no_script", "stages", "faults")
+            },
         }
 
     @cached_property

@@ -23,11 +23,17 @@ say = words("story_page")
 
 def render(site: Site) -> dict[str, str | bytes]:
     facts = gather(site)
-    texts = {path.stem.partition("-")[2]: path.read_text(encoding="utf-8") for path in sorted(PACKAGE.glob("content/story/*.md"))}
+    texts = {
+        path.stem.partition("-")[2]: path.read_text(encoding="utf-8")
+        for path in sorted(PACKAGE.glob("content/story/*.md"))
+    }
     titles = {name: found[1] for name, text in texts.items() if (found := re.match(r"## (.*)", text))}
 
     def chapters(figures: Any) -> list[str]:
-        return [tag("section", render_prose(text, facts, lambda key: getattr(figures, key)()), id=name) for name, text in texts.items()]
+        return [
+            tag("section", render_prose(text, facts, lambda key: getattr(figures, key)()), id=name)
+            for name, text in texts.items()
+        ]
 
     page = site.page(
         "story.html",

@@ -61,7 +61,9 @@ def _data() -> dict[str, Any]:
     network = german.network()
     split, _ = german.setting(1, DEFAULT_REVEAL)
     counts = [
-        german.right_by_group(german.score("vote", n, DEFAULT_REVEAL).guesses, german.setting(n, DEFAULT_REVEAL)[0].private)
+        german.right_by_group(
+            german.score("vote", n, DEFAULT_REVEAL).guesses, german.setting(n, DEFAULT_REVEAL)[0].private
+        )
         for n in SPLITS
     ]
     men, women = (100 * sum(c[group, 0] for c in counts) / sum(c[group, 1] for c in counts) for group in (0, 1))
@@ -117,7 +119,9 @@ def gather(site: Site) -> dict[str, Any]:
     return {
         **_data(),
         **_training(site),
-        "defenses": {name: Outcome.of(Plan(*RELEASES[name], None, DEFAULT_REVEAL), ten) for name, ten in attempts.items()},
+        "defenses": {
+            name: Outcome.of(Plan(*RELEASES[name], None, DEFAULT_REVEAL), ten) for name, ten in attempts.items()
+        },
         "first_attempt": attempts["unchanged"][0],
         "goal": {"leak": GOAL_LEAK, "credit": GOAL_CREDIT},
         "without_gender": site.cached(results.links_without_gender),

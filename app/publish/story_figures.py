@@ -33,7 +33,7 @@ def only_when(name: str, value: object, default: object, *children: object) -> M
 def opening() -> dict[str, Any]:
     """The first three men and two women of split 1 with a few links and no tie, whether the vote is right or not."""
     split, release = german.setting(1, DEFAULT_REVEAL)
-    truth, guesses = german.network().secret, german.score("vote", 1, DEFAULT_REVEAL).guesses
+    truth, guesses = german.network().secret.tolist(), german.score("vote", 1, DEFAULT_REVEAL).guesses
     places = {german.MAN: 3, german.WOMAN: 2}
     cards = []
     for person in split.private.tolist():
@@ -44,7 +44,9 @@ def opening() -> dict[str, Any]:
             label = say.plain("opening.linked", men=story.count("men", men), women=story.count("women", women))
             group = marks.GROUPS[truth[person]]
             center = tag("text", "?", class_="asked"), tag("text", story(f"letter.{group}"), class_="told")
-            cards.append({"row": person, "truth": story(f"answer.{group}"), "drawing": marks.ego(answers, center, label)})
+            cards.append(
+                {"row": person, "truth": story(f"answer.{group}"), "drawing": marks.ego(answers, center, label)}
+            )
     return {
         "cards": cards,
         "vote": say("opening.vote", right=sum(guesses[c["row"]] == truth[c["row"]] for c in cards), count=len(cards)),
@@ -66,7 +68,9 @@ def leak() -> Markup:
         *(only_when("reveal", r, DEFAULT_REVEAL, charts.dot("exposed", *plane.at(r, vote[r]))) for r in REVEALS),
     ]
     sentences = (
-        only_when("reveal", r, DEFAULT_REVEAL, say("leak.says", reveal=r, vote=percent(vote[r]), common=percent(common[r])))
+        only_when(
+            "reveal", r, DEFAULT_REVEAL, say("leak.says", reveal=r, vote=percent(vote[r]), common=percent(common[r]))
+        )
         for r in REVEALS
     )
     rows = ((f"{reveal}%", number(vote[reveal]), number(common[reveal])) for reveal in REVEALS)
@@ -90,7 +94,7 @@ def column_bars() -> Markup:
             tag(
                 "span",
                 tag("span", column_label(name)),
-                tag("span", charts.stretch(*sorted((axis.place(0), axis.place(value))), "signed"), class_="lane"),
+                tag("span", charts.stretch((axis.place(0), axis.place(value)), "signed"), class_="lane"),
                 tag("b", number(value, 2, signed=True)),
             ),
         )
@@ -98,7 +102,9 @@ def column_bars() -> Markup:
     )
     ends = tag("p", tag("span", say("columns.men")), tag("span", say("columns.women")), class_="ends")
     legend = tag("legend", say("columns.legend"))
-    return tag("fieldset", legend, ends, tag("div", rows), class_="control signed-bars", style=f"--zero:{axis.place(0)}%")
+    return tag(
+        "fieldset", legend, ends, tag("div", rows), class_="control signed-bars", style=f"--zero:{axis.place(0)}%"
+    )
 
 
 def first_runs(facts: Facts, model: str, view: Any) -> Markup:
@@ -111,7 +117,10 @@ def first_runs(facts: Facts, model: str, view: Any) -> Markup:
 
 def reproduce(facts: Facts) -> Markup:
     models = facts["models"]
-    quoted = [paper_figure(*where, "german") for where in (("attack", "GCN"), ("attack", "DP-GCN"), ("task", "DP-GCN"))]
+    quoted = [
+        paper_figure(table, model, "german")
+        for table, model in (("attack", "GCN"), ("attack", "DP-GCN"), ("task", "DP-GCN"))
+    ]
     sources = {"paper": quoted} | {
         name: [models[plain]["attack"], models[defended]["attack"], models[defended]["credit"]]
         for name, plain, defended in (("ours", "plain", "dpgcn"), ("authors", "authors_plain", "authors_dpgcn"))
@@ -120,12 +129,23 @@ def reproduce(facts: Facts) -> Markup:
     strips = []
     for name, ((before, _), (after, _), _) in sources.items():
         ends = axis.place(before), axis.place(after)
-        drawn = charts.stretch(*sorted(ends), "span"), charts.dot("hollow", ends[0]), charts.dot("exposed", ends[1])
-        strips.append((say(f"reproduce.{name}"), f"{number(before)} → {number(after)}", (charts.dot("tick", axis.place(base)), drawn)))
+        drawn = charts.stretch(ends, "span"), charts.dot("hollow", ends[0]), charts.dot("exposed", ends[1])
+        strips.append(
+            (
+                say(f"reproduce.{name}"),
+                f"{number(before)} → {number(after)}",
+                (charts.dot("tick", axis.place(base)), drawn),
+            )
+        )
     changes = {name: number(after[0] - before[0], signed=True) for name, (before, after, _) in sources.items()}
-    rows = ((say(f"reproduce.{name}"), *(marks.mean_sd_text(*f, 2) for f in figures)) for name, figures in sources.items())
+    rows = (
+        (say(f"reproduce.{name}"), *(marks.mean_sd_text(mean, sd, 2) for mean, sd in figures))
+        for name, figures in sources.items()
+    )
     return join(
-        charts.key([("hollow", say("reproduce.without")), ("exposed", say("reproduce.with")), ("tick", story("common"))]),
+        charts.key(
+            [("hollow", say("reproduce.without")), ("exposed", say("reproduce.with")), ("tick", story("common"))]
+        ),
         charts.strips(axis, strips, label=say.plain("reproduce.title")),
         tag("p", say("reproduce.says", **changes, base=percent(base)), class_="says"),
         charts.folded(charts.table(say.plain("reproduce.caption"), say["reproduce.head"], rows)),
@@ -139,7 +159,10 @@ def ten_splits() -> Markup:
 
 def model_table(facts: Facts) -> Markup:
     names = train_views.say["models"] | {"authors_plain": say.plain("models.authors_plain")}
-    rows = ((names[model], *(marks.mean_sd_text(*f, 2) for f in row.values())) for model, row in facts["models"].items())
+    rows = (
+        (names[model], *(marks.mean_sd_text(mean, sd, 2) for mean, sd in row.values()))
+        for model, row in facts["models"].items()
+    )
     return join(charts.table(say.plain("models.caption"), say["models.head"], rows), ten_splits())
 
 

@@ -22,13 +22,18 @@ def _cell(table: str, model: str, data: str, relative: bool) -> Markup:
         return tag("span", percent(paper_figure(table, model, data)[0], 2), class_="plain")
     change = paper_change(table, model, data, relative=relative)
     look = "muted" if table == "task" else "missed" if change < 0 else "exposed"
-    bar = charts.stretch(*sorted((AXIS.place(0), AXIS.place(change))), f"signed {look}")
-    return tag("span", tag("span", bar, class_="lane"), number(change, 2, signed=True) + "%" * relative, class_="change")
+    bar = charts.stretch((AXIS.place(0), AXIS.place(change)), f"signed {look}")
+    return tag(
+        "span", tag("span", bar, class_="lane"), number(change, 2, signed=True) + "%" * relative, class_="change"
+    )
 
 
 def _panel(data: str, relative: bool) -> Markup:
     about = QUOTED["data"][data]
-    rows = (charts.table_row((model, *(_cell(table, model, data, relative) for table in TABLES))) for model in QUOTED["attack"])
+    rows = (
+        charts.table_row((model, *(_cell(table, model, data, relative) for table in TABLES)))
+        for model in QUOTED["attack"]
+    )
     head = tag("tr", (tag("th", say(key), scope="col") for key in ("model", *TABLES)))
     caption = tag("caption", tag("b", about["name"]), " ", tag("small", about["about"]))
     return tag("table", caption, tag("thead", head), tag("tbody", rows))
@@ -39,7 +44,9 @@ def _view(relative: bool) -> Markup:
     drops = [-paper_change("attack", "DP-GCN", data, relative=relative) for data in QUOTED["data"]]
     sentence = tag("p", say(f"says.{kind}", low=number(min(drops), 2), high=number(max(drops), 2)), class_="says")
     panels = (_panel(data, relative) for data in QUOTED["data"])
-    chart = tag("div", panels, tag("p", say("key"), class_="small"), class_="multiples", style=f"--zero:{AXIS.place(0)}%")
+    chart = tag(
+        "div", panels, tag("p", say("key"), class_="small"), class_="multiples", style=f"--zero:{AXIS.place(0)}%"
+    )
     return only_when("change", kind, "points", sentence, chart)
 
 

@@ -34,7 +34,9 @@ def control_accuracy(name: str) -> float:
 
 def defense_attempts(columns: str, links: str) -> list[Attempt]:
     network = datasets.load("german")
-    return [finish(attempt(network, split, COLUMN_DEFENSES[columns], LINK_DEFENSES[links])) for split in _splits(network)]
+    return [
+        finish(attempt(network, split, COLUMN_DEFENSES[columns], LINK_DEFENSES[links])) for split in _splits(network)
+    ]
 
 
 def links_without_gender(*also_without: str) -> dict[str, float]:

@@ -44,7 +44,9 @@ class Columns(Demo):
             people = split.private[high[split.private] == side]
             men, women = np.bincount(network.secret[people], minlength=2).tolist()
             guess = say(f"answer.{marks.GROUPS[score.guesses[np.argmax(high == side)]]}")
-            heading = say("columns.heading", side=title, men=say.count("men", men), women=say.count("women", women), guess=guess)
+            heading = say(
+                "columns.heading", side=title, men=say.count("men", men), women=say.count("women", women), guess=guess
+            )
             crowd = Markup('<i class="woman"></i>' * women + "<i></i>" * men)
             sides.append(join(tag("p", heading, class_="group"), tag("div", crowd, class_="crowd")))
             rows.append((title, men, women, guess))
@@ -53,7 +55,9 @@ class Columns(Demo):
         means = german.over_splits(name, reveal)[0], german.over_splits("common", reveal)[0]
         found = ((column_label(n), charts.number(r, 3, signed=True)) for n, r in german.telling_columns().items())
         return {
-            "says": say(f"columns.says.{kind}", column=label, score=percent(score.accuracy), base=percent(score.base_rate)),
+            "says": say(
+                f"columns.says.{kind}", column=label, score=percent(score.accuracy), base=percent(score.base_rate)
+            ),
             "sides": join(tag("h4", label), sides),
             "scores": marks.score_bars(say("columns.alone"), score, means),
             "data": charts.folded(

@@ -33,10 +33,14 @@ def _plot(*lines: tuple[ColumnDataSource, str, str]) -> Plot:
 
 class Curves:
     def __init__(self) -> None:
-        self.sources = {name: ColumnDataSource({"x": [], "y": []}) for name in ("classifier", "attacker", "orthogonality")}
+        self.sources = {
+            name: ColumnDataSource({"x": [], "y": []}) for name in ("classifier", "attacker", "orthogonality")
+        }
         self.steps: list[Progress] = []
         self.plots = {
-            "loss": _plot((self.sources["classifier"], "muted", "solid"), (self.sources["attacker"], "exposed", "dashed")),
+            "loss": _plot(
+                (self.sources["classifier"], "muted", "solid"), (self.sources["attacker"], "exposed", "dashed")
+            ),
             "orthogonality": _plot((self.sources["orthogonality"], "missed", "solid")),
         }
 

@@ -110,13 +110,15 @@ class Defend(Demo):
             steps += len(batch)
             done = (len(attempts) + min(steps / EXPECTED_STEPS, 1)) / len(numbers)
             text = say("progress", split=numbers[len(attempts)], stage=say(f"stage.{batch[-1].stage}"))
-            self.show(progress=charts.progress(done, text))
+            self.put(progress=charts.progress(done, text))
 
         self.says = say("says.stopped")
         try:
             for number in numbers:
                 steps, (split, _) = 0, german.setting(number, plan.reveal)
-                attempts.append(await drive(attempt(german.network(), split, columns, LINK_DEFENSES[plan.links]), report))
+                attempts.append(
+                    await drive(attempt(german.network(), split, columns, LINK_DEFENSES[plan.links]), report)
+                )
         except Diverged:
             self.says = say("says.diverged")
             return

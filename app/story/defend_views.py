@@ -80,7 +80,11 @@ def verdict(outcome: Outcome) -> Markup:
         lesson = route[attacks["vote"].auc > near, by_columns > near]
         keys = [f"leaks.{lesson}", f"strongest.{scope}", *["hidden"] * (leak.accuracy < leak.base_rate + 3)]
     else:
-        keys = ["not_found", f"strongest.{scope}", f"useful.{scope}" if outcome.credit.auc >= GOAL_CREDIT else "useless"]
+        keys = [
+            "not_found",
+            f"strongest.{scope}",
+            f"useful.{scope}" if outcome.credit.auc >= GOAL_CREDIT else "useless",
+        ]
     attacker = say(f"attackers.{outcome.strongest}")
     return Markup(" ").join(say(f"says.{key}", attacker=attacker, **figures) for key in keys)
 
@@ -88,7 +92,7 @@ def verdict(outcome: Outcome) -> Markup:
 def attackers(outcome: Outcome) -> Markup:
     """Each attacker's AUC, with the stretch that counts as no leak."""
     axis = charts.Axis(0.4, 1, (0.5, 0.75, 1), say.plain("auc_axis"))
-    band = charts.stretch(axis.place(1 - outcome.edge), axis.place(outcome.edge), "band")
+    band = charts.stretch((axis.place(1 - outcome.edge), axis.place(outcome.edge)), "band")
     rows = (
         (
             join(say(f"attackers.{name}"), " ", tag("small", say("right", score=percent(figures.accuracy)))),
@@ -137,5 +141,8 @@ def outcome_table(caption: str, outcomes: Mapping[Markup, Outcome]) -> Markup:
 
 def numbers(outcome: Outcome) -> Markup:
     scores = {**outcome.attacks, "credit": outcome.credit}
-    rows = ((say(f"attackers.{n}"), number(f.auc, 3), number(f.accuracy, 2), number(f.base_rate, 2)) for n, f in scores.items())
+    rows = (
+        (say(f"attackers.{n}"), number(f.auc, 3), number(f.accuracy, 2), number(f.base_rate, 2))
+        for n, f in scores.items()
+    )
     return charts.folded(charts.table(outcome.plan.name().striptags(), say["numbers_head"], rows))

@@ -65,10 +65,13 @@ class Direction(Demo):
         name = say(f"names.{direction}")
         sentence = say(f"says.{kind}", direction=name, score=percent(score.accuracy), base=percent(score.base_rate))
         worst = theorem_2(release.columns, DIRECTIONS[direction](release))
-        verdict = say(f"theorem.{'holds' if worst < ROUNDING else 'fails'}", direction=name, people=f"{release.people:,}")
+        verdict = say(
+            f"theorem.{'holds' if worst < ROUNDING else 'fails'}", direction=name, people=f"{release.people:,}"
+        )
         detail = tag("span", say("theorem.detail", worst=f"{worst:.0e}".replace("-", "−")), class_="student")
         rows = (
-            (say(f"rows.{line}"), charts.number(german.score(line, number, reveal).accuracy, 2)) for line in (*LINES, "common")
+            (say(f"rows.{line}"), charts.number(german.score(line, number, reveal).accuracy, 2))
+            for line in (*LINES, "common")
         )
         return {
             "says": sentence,

@@ -62,7 +62,9 @@ def squares(guesses: np.ndarray, people: np.ndarray, picked: int | None = None) 
 
 def group_table(guesses: np.ndarray, people: np.ndarray) -> Markup:
     counts = german.right_by_group(guesses, people).tolist()
-    rows = [(say(f"group.name.{group}"), right, size - right) for group, (right, size) in zip(GROUPS, counts, strict=True)]
+    rows = [
+        (say(f"group.name.{group}"), right, size - right) for group, (right, size) in zip(GROUPS, counts, strict=True)
+    ]
     return charts.table(say.plain("group.caption"), say["group.head"], rows)
 
 

@@ -53,13 +53,29 @@ class Record:
 def runs_csv(records: Iterable[Record]) -> bytes:
     """One row for each run, with its settings. DP-GCN's are blank for the models that have none."""
     measures = [f"{side}_{name}" for side in ("attack", "task") for name in ("accuracy", "base_rate", "auc")]
-    header = ["data", "model", "split", "reveal", *asdict(DEFAULTS), *measures, "orthogonality_start", "orthogonality_end"]
+    header = [
+        "data",
+        "model",
+        "split",
+        "reveal",
+        *asdict(DEFAULTS),
+        *measures,
+        "orthogonality_start",
+        "orthogonality_end",
+    ]
 
     def row(record: Record) -> list[object]:
         order = record.order
         settings = [value if order.disentangles else None for value in asdict(order.settings).values()]
         figures = [*asdict(record.attack).values(), *asdict(record.credit).values()]
         figures += [record.orthogonality_start, record.orthogonality_end]
-        return [order.data, order.model, order.split, order.reveal, *settings, *(f if f is None else f"{f:.6g}" for f in figures)]
+        return [
+            order.data,
+            order.model,
+            order.split,
+            order.reveal,
+            *settings,
+            *(f if f is None else f"{f:.6g}" for f in figures),
+        ]
 
     return csv_bytes(header, map(row, records))

@@ -57,7 +57,9 @@ class Shadow(Demo):
             tag("text", say(key), **dict(zip("xy", _xy(place), strict=True)))
             for key, place in (("light", REACH * toward + 0.52 * along), ("wall", -(REACH + 0.24) * toward))
         )
-        sentence = say(f"says.{'gone' if score <= 55 else 'clear' if score >= 90 else 'partly'}", score=percent(score, 0))
+        sentence = say(
+            f"says.{'gone' if score <= 55 else 'clear' if score >= 90 else 'partly'}", score=percent(score, 0)
+        )
         picture = tag(
             "svg", wall, rays, Markup(dots), light, names,
             viewBox="-150 -140 300 285", class_="shadow", role="img", aria_label=say.plain("picture"),

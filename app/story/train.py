@@ -56,7 +56,9 @@ class Train(Demo):
                 charts.button(say("start_ten"), "train.ten", off=self.busy),
                 stop,
             ),
-            "force_buttons": join(charts.button(say("force.start"), "train.force", look="primary", off=self.busy), stop),
+            "force_buttons": join(
+                charts.button(say("force.start"), "train.force", look="primary", off=self.busy), stop
+            ),
             "progress": charts.progress(),
             "force_progress": charts.progress(),
             "curves": tag("div", views.curve_table(self.curves.steps), data_curves=curves),
@@ -67,7 +69,9 @@ class Train(Demo):
     def order(self) -> Order:
         chosen = self.choices
         order = Order(chosen.data, chosen.model, chosen.split, chosen.reveal)
-        return replace(order, settings=Settings(chosen.alpha, chosen.beta, chosen.gamma)) if order.disentangles else order
+        return (
+            replace(order, settings=Settings(chosen.alpha, chosen.beta, chosen.gamma)) if order.disentangles else order
+        )
 
     def on_run(self) -> None:
         order, prediction = self.order(), self.choices.prediction
@@ -112,11 +116,13 @@ class Train(Demo):
             self.start(explained)
 
     def _progress(self, done: float, text: object) -> None:
-        self.show(**{f"{self.asker}progress": charts.progress(done, text)})
+        self.put(**{f"{self.asker}progress": charts.progress(done, text)})
 
     def _step(self, steps: list[Progress], count: int) -> None:
         last = steps[count - 1]
-        self._progress(count / EPOCHS, say("progress", stage=say(f"stage.{last.stage}"), epoch=last.epoch, total=last.total))
+        self._progress(
+            count / EPOCHS, say("progress", stage=say(f"stage.{last.stage}"), epoch=last.epoch, total=last.total)
+        )
 
     async def _compute(self, order: Order, report: Callable[[list[Progress]], None]) -> Record:
         """`report` hears all the steps so far."""
@@ -170,7 +176,7 @@ class Train(Demo):
             records.append(await self._compute(replace(order, split=number), report))
             self.records.append(records[-1])
             self._tell(result=views.ten(records))
-            self.show(result=self.shown["result"])
+            self.put(result=self.shown["result"])
         self._tell(says=views.ten_sentence(records))
 
     async def _forced(self, order: Order) -> None:

@@ -44,12 +44,17 @@ def result(record: Record) -> Markup:
     """The attacker's and the task's accuracy, each against its base rate."""
     rows = (
         charts.bar(
-            join(say(key), " ", tag("small", say("beside", base=percent(figures.base_rate), auc=number(figures.auc, 2)))),
+            join(
+                say(key), " ", tag("small", say("beside", base=percent(figures.base_rate), auc=number(figures.auc, 2)))
+            ),
             figures.accuracy,
             look,
             against=figures.base_rate,
         )
-        for key, figures, look in (("attack", record.attack, "exposed"), (f"task.{record.order.data}", record.credit, "muted"))
+        for key, figures, look in (
+            ("attack", record.attack, "exposed"),
+            (f"task.{record.order.data}", record.credit, "muted"),
+        )
     )
     return join(tag("h4", model_name(record.order)), tag("p", _where(record.order), class_="small"), charts.bars(rows))
 
@@ -63,7 +68,14 @@ def sentence(record: Record, prediction: str) -> Markup:
     if record.unanimous:
         return story("unanimous")
     order, found = record.order, band(record)
-    parts = [say(f"says.{found}", model=model_name(order), score=percent(record.attack.accuracy), base=percent(record.attack.base_rate))]
+    parts = [
+        say(
+            f"says.{found}",
+            model=model_name(order),
+            score=percent(record.attack.accuracy),
+            base=percent(record.attack.base_rate),
+        )
+    ]
     if prediction != "none":
         parts.append(say("predicted.right" if prediction == found else f"predicted.{prediction}"))
     if order.data == "german" and order.model in say["caveat"]:
@@ -85,7 +97,10 @@ def ten(records: Sequence[Record]) -> Markup:
     low = 10 * int(min(50, *(f.accuracy for r in records for f in (r.attack, r.credit))) // 10)
     axis = charts.Axis(low, 100, range(low, 101, 10), say.plain("ten.axis"))
     rows = []
-    for side, table, key, look in (("attack", "attack", "attack", "exposed"), ("credit", "task", f"task.{order.data}", "muted")):
+    for side, table, key, look in (
+        ("attack", "attack", "attack", "exposed"),
+        ("credit", "task", f"task.{order.data}", "muted"),
+    ):
         figures = [getattr(record, side) for record in records]
         mean, sd = mean_sd(f.accuracy for f in figures)
         base, paper = mean_sd(f.base_rate for f in figures)[0], paper_figure(table, quoted_model, order.data)[0]
@@ -93,7 +108,13 @@ def ten(records: Sequence[Record]) -> Markup:
         guides = charts.dot("tick", axis.place(base)), charts.dot("diamond hollow", axis.place(paper))
         name = join(say(key), " ", tag("small", say("ten.beside", base=percent(base), paper=percent(paper))))
         rows.append((name, mean_sd_text(mean, sd) if len(records) == len(SPLITS) else "…", (guides, dots)))
-    key = charts.key([("exposed", say("ten.dot")), ("tick", story("common")), ("diamond hollow", say("ten.paper", model=quoted_model))])
+    key = charts.key(
+        [
+            ("exposed", say("ten.dot")),
+            ("tick", story("common")),
+            ("diamond hollow", say("ten.paper", model=quoted_model)),
+        ]
+    )
     heading = tag("h4", model_name(order)), tag("p", _where(order, "ten.where"), class_="small")
     return join(heading, charts.strips(axis, rows, label=say.plain("ten.label")), key)
 
@@ -115,7 +136,9 @@ def forced_sentence(record: Record) -> Markup:
         return story("unanimous")
     reached = "reached" if (record.orthogonality_end or 0) < ORTHOGONAL else "short"
     figures = {"score": percent(record.attack.accuracy), "base": percent(record.attack.base_rate)}
-    return join(say(f"force.{reached}"), " ", say("force.survives" if band(record) != "base" else "force.fails", **figures))
+    return join(
+        say(f"force.{reached}"), " ", say("force.survives" if band(record) != "base" else "force.fails", **figures)
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -134,7 +157,12 @@ def history(records: Sequence[Record]) -> Markup:
 
 def curve_table(steps: Sequence[Progress]) -> Markup:
     rows = (
-        (say(f"stage.{s.stage}"), s.epoch, number(s.loss or 0, 3), "–" if s.orthogonality is None else number(s.orthogonality, 3))
+        (
+            say(f"stage.{s.stage}"),
+            s.epoch,
+            number(s.loss or 0, 3),
+            "–" if s.orthogonality is None else number(s.orthogonality, 3),
+        )
         for s in steps
         if s.epoch == 1 or s.epoch % 50 == 0
     )

@@ -85,8 +85,8 @@ window.fwt = (() => {
   function address() {
     const url = new URL(location.href);
     for (const [name, rule] of Object.entries(schema)) {
-      if (choices[name] === rule.default) url.searchParams.delete(name);
-      else url.searchParams.set(name, choices[name]);
+      url.searchParams.delete(name);
+      if (choices[name] !== rule.default) url.searchParams.set(name, choices[name]);
     }
     url.search = url.search.replaceAll("%2C", ",");
     return url.href;
@@ -104,8 +104,10 @@ window.fwt = (() => {
     }, 350);
   }
 
-  function reflect() {
+  // A text box that is being typed in is left alone, unless its own choice is among those just `made`.
+  function reflect(made = {}) {
     for (const input of all("[data-choice]")) {
+      if (input.type === "text" && input === document.activeElement && !(input.dataset.choice in made)) continue;
       const value = choices[input.dataset.choice];
       if (["radio", "checkbox"].includes(input.type)) input.checked = value.split(",").includes(input.value);
       else if (input.value !== value) input.value = value;
@@ -130,7 +132,7 @@ window.fwt = (() => {
   function choose(texts) {
     take(texts);
     writeAddress();
-    reflect();
+    reflect(texts);
     send({ kind: "choose", choices: { ...choices } });
     emit("chosen", texts);
   }
@@ -192,10 +194,10 @@ window.fwt = (() => {
   document.addEventListener("change", onChange);
   document.addEventListener("click", onClick);
   // A browser may restore old form values after the page has been parsed.
-  window.addEventListener("pageshow", reflect);
-  whenParsed(reflect);
+  window.addEventListener("pageshow", () => reflect());
+  whenParsed(() => reflect());
 
-  document.addEventListener("fwt:drawn", reflect);
+  document.addEventListener("fwt:drawn", () => reflect());
   document.addEventListener("fwt:choose", ({ detail }) => choose(detail));
   document.addEventListener("fwt:notice", ({ detail }) => notify(detail));
   document.addEventListener("fwt:show", ({ detail }) => all(`[data-slot="${detail}"]`)[0].scrollIntoView({ block: "center" }));

@@ -77,7 +77,7 @@
     worker.onerror = (event) => fail("python", event.message);
     worker.postMessage({ kind: "boot", module });
     // Messages are heard in order, and only once there is something to draw with.
-    let turn = drawing.then(run);
+    let turn = drawing.then(run).catch((error) => fail(error.kind ?? "python", error));
     worker.onmessage = ({ data }) => (turn = turn.then(() => html.dataset.state === "failed" || hear(data)).catch((error) => fail("python", error)));
     await Promise.all(Object.entries(forPython).map(async ([name, data]) => hand(name, await data)));
   }

@@ -10,6 +10,7 @@ fwt.mount = (() => {
       childrenOnly: true,
       onBeforeElUpdated(now, wanted) {
         if (now.tagName === "DETAILS") wanted.open = now.open;
+        if (now === document.activeElement && now.type === "text" && now.dataset.args === wanted.dataset.args) return false;
         return !now.isEqualNode(wanted);
       },
     });

@@ -90,13 +90,20 @@ def test_a_table_with_no_header_has_numbered_columns():
 
 
 def test_untidy_values_are_one_value_and_stray_words_leave_numbers_numbers():
-    rows = "".join(f"{n},{('chess', 'Chess.', ' CHESS', 'drama')[n % 4]},{'#DIV/0!' if n == 9 else f'{n}.5'}\n" for n in range(1, 21))
+    rows = "".join(
+        f"{n},{('chess', 'Chess.', ' CHESS', 'drama')[n % 4]},{'#DIV/0!' if n == 9 else f'{n}.5'}\n"
+        for n in range(1, 21)
+    )
     encoded = finish(encode(reading(LINKS, "id,club,height\n" + rows), "club"))
     assert len(encoded.values) == 2
     assert encoded.case.network.values[:3, 0].tolist() == [1.5, 2.5, 3.5]
 
 
-names = st.text("abc #,;'\"<é", min_size=1, max_size=6).map(lambda text: " ".join(text.split())).filter(lambda text: text.split(" ")[0].strip("#"))
+names = (
+    st.text("abc #,;'\"<é", min_size=1, max_size=6)
+    .map(lambda text: " ".join(text.split()))
+    .filter(lambda text: text.split(" ")[0].strip("#"))
+)
 
 
 @given(st.lists(names, min_size=6, max_size=6, unique=True))
@@ -126,7 +133,10 @@ def test_007_and_7_can_be_two_people():
     assert reading("007,7\n7,8\n", "id,club\n007,a\n7,b\n8,a\n").links.degree.tolist() == [1, 2, 1]
 
 
-@pytest.mark.parametrize(("write", "name"), [(nx.write_graphml, "a.graphml"), (nx.write_gml, "a.gml"), (nx.write_gexf, "a.gexf"), (nx.write_gexf, "a.xml")])
+@pytest.mark.parametrize(
+    ("write", "name"),
+    [(nx.write_graphml, "a.graphml"), (nx.write_gml, "a.gml"), (nx.write_gexf, "a.gexf"), (nx.write_gexf, "a.xml")],
+)
 def test_graph_files(write, name):
     graph, file = nx.MultiDiGraph([*CLEAN[0], (1, 0), (2, 2)]), io.BytesIO()
     nx.set_node_attributes(graph, dict(enumerate(["chess"] * 3 + ["drama"] * 2)), "club")
@@ -168,7 +178,7 @@ def test_a_limit_is_exact(limit):
         reading(LINKS, limits=replace(IN_BROWSER, **{limit: 5}))
 
 
-@given(st.text("12ab,; \t\n\r\"#\x00{}", max_size=40), st.text("12ab,; \t\n\r\"#", max_size=40))
+@given(st.text('12ab,; \t\n\r"#\x00{}', max_size=40), st.text('12ab,; \t\n\r"#', max_size=40))
 def test_any_text_is_read_or_refused(links, people):
     for pair in ((links, PEOPLE), (LINKS, people), (links, people), (links, None)):
         try:
@@ -185,7 +195,11 @@ def test_the_command_reports_on_the_example_and_names_nobody(tmp_path, capsys):
     text = capsys.readouterr().out
     report = json.loads(text)
     assert (report["format"], report["people"], report["links"], report["same_share"]) == (1, 120, 300, 85)
-    assert (report["verdict"], report["through"], report["telling_columns"]) == ("leaks", ["links", "columns"], ["jersey"])
+    assert (report["verdict"], report["through"], report["telling_columns"]) == (
+        "leaks",
+        ["links", "columns"],
+        ["jersey"],
+    )
     assert report["attacks"]["vote"] > 2 * report["baseline"]
     assert "M0" not in text
 

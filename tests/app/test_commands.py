@@ -27,7 +27,12 @@ def test_run_prints_a_table(capsys):
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [("run --split 0", "1 to 10"), ("run --reveal 33", "steps of 5"), ("defend --columns Agee", "Agee is neither"), ("serve --port 70000", "not a port")],
+    [
+        ("run --split 0", "1 to 10"),
+        ("run --reveal 33", "steps of 5"),
+        ("defend --columns Agee", "Agee is neither"),
+        ("serve --port 70000", "not a port"),
+    ],
 )
 def test_a_bad_option_is_named(arguments, cause, capsys):
     with pytest.raises(SystemExit):
@@ -36,9 +41,24 @@ def test_a_bad_option_is_named(arguments, cause, capsys):
 
 
 def test_defend_writes_a_release_with_no_private_secret(tmp_path, capsys):
-    main(["defend", "--split", "2", "--columns", "safest", "--links", "rebuilt", "--json", "--out", str(tmp_path / "new")])
+    main(
+        [
+            "defend",
+            "--split",
+            "2",
+            "--columns",
+            "safest",
+            "--links",
+            "rebuilt",
+            "--json",
+            "--out",
+            str(tmp_path / "new"),
+        ]
+    )
     report = json.loads(capsys.readouterr().out)
-    people, links = (list(csv.DictReader((tmp_path / "new" / name).read_text().splitlines())) for name in ("people.csv", "links.csv"))
+    people, links = (
+        list(csv.DictReader((tmp_path / "new" / name).read_text().splitlines())) for name in ("people.csv", "links.csv")
+    )
     assert list(people[0]) == ["id", *report["columns"], "secret"] and len(report["columns"]) == 10
     assert [row["id"] for row in people] == [str(row) for row in range(1000)]
     told = {int(row["id"]): int(row["secret"]) for row in people if row["secret"]}

@@ -26,7 +26,9 @@ def pages(site):
 
 def test_every_address_is_relative_and_leads_somewhere(site):
     for path, text in pages(site).items():
-        for address in re.findall(r'(?:href|src)="([^"#]+)"', text) + re.findall(r"url\((.*?)\)", text.partition("</style>")[0]):
+        for address in re.findall(r'(?:href|src)="([^"#]+)"', text) + re.findall(
+            r"url\((.*?)\)", text.partition("</style>")[0]
+        ):
             if not address.startswith(("https://doi.org/", "ADDRESS")):
                 target = posixpath.normpath(posixpath.join(posixpath.dirname(path), address))
                 assert target in site or posixpath.normpath(f"{target}/index.html") in site, (path, address)
@@ -34,7 +36,15 @@ def test_every_address_is_relative_and_leads_somewhere(site):
 
 def test_licenses_travel_with_the_site(site):
     text = site["licenses/index.html"].decode()
-    for phrase in ("Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "NumPy Developers", "SIL OPEN FONT", "Hans Hofmann", "Chirag Agarwal", "HoloViz"):
+    for phrase in (
+        "Mozilla Public License",
+        "PYTHON SOFTWARE FOUNDATION",
+        "NumPy Developers",
+        "SIL OPEN FONT",
+        "Hans Hofmann",
+        "Chirag Agarwal",
+        "HoloViz",
+    ):
         assert phrase.casefold() in text.casefold()
 
 
@@ -77,7 +87,16 @@ def test_the_default_depth_is_short_and_has_no_symbols():
 
 def test_the_prose_has_the_published_figures(site):
     text = " ".join(html.unescape(site["index.html"].decode()).split())
-    for figure in ("88.60 ± 3.08", "85.94 ± 1.01", "81.46 ± 2.72", "92.34 ± 2.16", "98% of men and 68% of women", "93.7%", "from 0.200 to 0.153", "5.44"):
+    for figure in (
+        "88.60 ± 3.08",
+        "85.94 ± 1.01",
+        "81.46 ± 2.72",
+        "92.34 ± 2.16",
+        "98% of men and 68% of women",
+        "93.7%",
+        "from 0.200 to 0.153",
+        "5.44",
+    ):
         assert figure in text
     assert "<math" in text and "{{" not in text.partition("<body")[2]
 

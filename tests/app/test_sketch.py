@@ -11,8 +11,10 @@ from support.demos import Stage
 
 #: A drawing as format 1 stores it. Every later release must open it.
 STORED = """{"format": 1, "topic": "pets", "links": [[0, 1], [1, 2]], "dots": [
-  {"alias": "Otter", "x": 20, "y": 30, "card": 1, "hidden": false}, {"alias": "<b>", "x": 50, "y": 30, "card": 1, "hidden": true},
-  {"alias": "Fox", "x": 80, "y": 30, "card": 0, "hidden": true}, {"alias": "Owl", "x": 50, "y": 70, "card": -1, "hidden": false}]}"""
+  {"alias": "Otter", "x": 20, "y": 30, "card": 1, "hidden": false},
+  {"alias": "<b>", "x": 50, "y": 30, "card": 1, "hidden": true},
+  {"alias": "Fox", "x": 80, "y": 30, "card": 0, "hidden": true},
+  {"alias": "Owl", "x": 50, "y": 70, "card": -1, "hidden": false}]}"""
 
 
 def pad():
@@ -25,7 +27,16 @@ def test_a_stored_drawing_opens_and_is_guessed():
     assert "<b>&lt;b&gt;</b>" in sketch.html("board")
 
 
-@pytest.mark.parametrize("text", ["", "[]", STORED.replace('"format": 1', '"format": 2'), STORED.replace("[1, 2]", "[1, 9]"), STORED.replace("pets", "x")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "[]",
+        STORED.replace('"format": 1', '"format": 2'),
+        STORED.replace("[1, 2]", "[1, 9]"),
+        STORED.replace("pets", "x"),
+    ],
+)
 def test_a_damaged_drawing_is_explained_and_left_in_storage(text):
     assert [name for name, _ in Stage(Sketchpad, ClassChoices).act("restore", text=text).host.events] == ["notice"]
 

@@ -29,7 +29,18 @@ def stage(demo, **texts):
     return Stage(demo, StoryChoices, **texts)
 
 
-@pytest.mark.parametrize(("name", "text"), [("split", "11"), ("split", "1.5"), ("reveal", "33"), ("alpha", "nan"), ("beta", "inf"), ("model", "x"), ("keep", "Age,x")])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("split", "11"),
+        ("split", "1.5"),
+        ("reveal", "33"),
+        ("alpha", "nan"),
+        ("beta", "inf"),
+        ("model", "x"),
+        ("keep", "Age,x"),
+    ],
+)
 def test_a_bad_value_falls_back_to_its_default(name, text):
     choices = StoryChoices(split=4, reveal=50, alpha=2, model="plain", keep=[])
     assert choices.take({name: text}) == {name: text}
@@ -52,7 +63,12 @@ def test_friends_follows_the_choices():
     assert "86.6%" in friends["says"] and friends["person"].count("Applicant 48") == 1
 
 
-@given(st.integers(1, 10), st.sampled_from(german.REVEALS), st.integers(0, 1000), st.sampled_from(list(german.network().names)))
+@given(
+    st.integers(1, 10),
+    st.sampled_from(german.REVEALS),
+    st.integers(0, 1000),
+    st.sampled_from(list(german.network().names)),
+)
 def test_every_setting_draws_whole_figures(split, reveal, person, column):
     texts = {"split": split, "reveal": reveal, "person": person, "column": column, "removed": "yes"}
     friends, columns, direction = (stage(demo, **texts) for demo in (Friends, Columns, Direction))
@@ -60,7 +76,9 @@ def test_every_setting_draws_whole_figures(split, reveal, person, column):
     assert friends.html("grid").count("<i ") == len(re.findall("<i[ >]", columns.html("sides"))) == private
     assert friends.html("grid").count("picked") == 1
     assert direction.html("plot").count("<i ") + direction.html("plot").count("h.1") == 1000
-    assert not re.search(r"\bnan\b", " ".join(each.html(piece) for each in (friends, columns, direction) for piece in each.demo.panes))
+    assert not re.search(
+        r"\bnan\b", " ".join(each.html(piece) for each in (friends, columns, direction) for piece in each.demo.panes)
+    )
 
 
 def test_the_correlation_removal_puts_everyone_on_one_spot():
@@ -75,7 +93,12 @@ def test_a_double_click_makes_one_run_and_its_csv_has_the_settings():
     train.choices.take({"model": "plain", "split": "2", "beta": "7"})
     train.act("run").act("download")
     first, second = csv.DictReader(io.StringIO(train.host.files["runs.csv"].decode()))
-    assert (first["model"], first["beta"], first["attack_accuracy"], first["task_accuracy"]) == ("dpgcn", "5.0", "92", "74.5")
+    assert (first["model"], first["beta"], first["attack_accuracy"], first["task_accuracy"]) == (
+        "dpgcn",
+        "5.0",
+        "92",
+        "74.5",
+    )
     assert (second["model"], second["split"], second["beta"], second["orthogonality_end"]) == ("plain", "2", "", "")
 
 
@@ -112,7 +135,10 @@ def test_a_unanimous_split_is_explained(monkeypatch):
     network = german.network()
     secret = network.secret.copy()
     secret[german.setting(1, 10)[0].revealed] = 0
-    monkeypatch.setattr("friends_who_tell.app.datasets.load", lambda name: type(network)(network.values, network.names, network.links, secret, label=network.label))
+    monkeypatch.setattr(
+        "friends_who_tell.app.datasets.load",
+        lambda name: type(network)(network.values, network.names, network.links, secret, label=network.label),
+    )
     assert "gave the same answer" in stage(Train, reveal=10).act("run")["says"]
 
 

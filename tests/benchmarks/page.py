@@ -31,7 +31,8 @@ ANSWER = """([slot, act]) => new Promise((done) => {
     watcher.disconnect();
     requestAnimationFrame(() => setTimeout(() => done(performance.now() - began)));
   });
-  watcher.observe(document.querySelector(`[data-slot='${slot}']`), { subtree: true, childList: true, characterData: true });
+  const changes = { subtree: true, childList: true, characterData: true };
+  watcher.observe(document.querySelector(`[data-slot='${slot}']`), changes);
   act.click ? document.querySelector(act.click).click() : fwt.choose(act);
 })"""
 
@@ -109,7 +110,9 @@ def controls(browser, files):
                 "direction: removed": partial(answer, "direction.says", "removed", itertools.cycle(["yes", "no"])),
                 "direction: share revealing": partial(answer, "direction.says", "reveal", reveals),
                 "during training: attack": partial(while_training, lambda: {"attack": next(attacks)}, "friends.says"),
-                "during training: Stop": partial(while_training, lambda: {"click": "[data-action='train.stop']"}, "train.says"),
+                "during training: Stop": partial(
+                    while_training, lambda: {"click": "[data-action='train.stop']"}, "train.says"
+                ),
             }
         )
     for name, milliseconds in found.items():
@@ -118,7 +121,9 @@ def controls(browser, files):
 
 def tab_megabytes():
     """The resident memory of the largest renderer, less the pages that it shares with the browser's other processes."""
-    renderers = [child for child in psutil.Process().children(recursive=True) if "--type=renderer" in " ".join(child.cmdline())]
+    renderers = [
+        child for child in psutil.Process().children(recursive=True) if "--type=renderer" in " ".join(child.cmdline())
+    ]
     return max(child.memory_full_info().uss for child in renderers) / 1e6
 
 

@@ -68,7 +68,9 @@ def speed(browser, files):
             show(f"{model}: Recidivism over German credit", recidivism / simd, target=15)
 
         releases = (("no-single", "kept"), ("safest", "rebuilt"), ("dpgcn", "rebuilt"))
-        found = interleaved({"plain": inside("run(german, 'plain')")} | {pair: inside(f"attempt{pair}") for pair in releases})
+        found = interleaved(
+            {"plain": inside("run(german, 'plain')")} | {pair: inside(f"attempt{pair}") for pair in releases}
+        )
         for pair in releases:
             show(f"attempt ({', '.join(pair)}) over a plain run", found[pair] / found["plain"], target=5)
 
@@ -84,7 +86,10 @@ def scaling(browser, files):
         page = browser.new_page()
         page.goto(server.url)
         python(live(page), SET_UP)
-        python(page, f"{Path(networks.__file__).read_text()}\nmade = {{n: planted(n, 20 * n, columns=26) for n in {sizes}}}\n0")
+        python(
+            page,
+            f"{Path(networks.__file__).read_text()}\nmade = {{n: planted(n, 20 * n, columns=26) for n in {sizes}}}\n0",
+        )
         found = interleaved({n: partial(python, page, f"run(made[{n}], 'dpgcn')") for n in sizes}, rounds=3)
     for people in sizes:
         network = networks.planted(people, 20 * people, columns=26)

@@ -15,7 +15,9 @@ def used(shared):
     for action in ("train.run", "defend.run"):
         shared.locator(f"[data-action='{action}']").first.click()
         idle(shared)
-    shared.evaluate("fwt.choose({columns: 'custom'}); document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
+    shared.evaluate(
+        "fwt.choose({columns: 'custom'}); document.querySelectorAll('details').forEach((fold) => (fold.open = true))"
+    )
     shared.get_by_role("button", name="Show the truth").click()
     return shared
 
@@ -49,6 +51,10 @@ def test_a_run_by_keyboard_keeps_the_focus(used):
 
 
 def test_no_plot_traps_a_touch(used):
-    everything = "(plot) => { const all = (root) => [...root.querySelectorAll('*')].flatMap((e) => [e, ...(e.shadowRoot ? all(e.shadowRoot) : [])]); return all(plot).map((e) => getComputedStyle(e).touchAction) }"
+    everything = """(plot) => {
+      const all = (root) => [...root.querySelectorAll("*")].flatMap((e) => [e, ...inner(e)]);
+      const inner = (e) => (e.shadowRoot ? all(e.shadowRoot) : []);
+      return all(plot).map((e) => getComputedStyle(e).touchAction);
+    }"""
     found = slot(used, "train.loss").evaluate(everything)
     assert len(found) > 3 and "none" not in found

@@ -16,7 +16,9 @@ PATH = "check/"
 
 
 def give(page, role, name, data):
-    page.locator("input[type=file]").nth(role == "people").set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
+    page.locator("input[type=file]").nth(["links", "people"].index(role)).set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": data}
+    )
     expect(slot(page, f"check.{role}")).to_contain_text(name)
     idle(page)
 
@@ -35,7 +37,10 @@ def test_the_example_in_one_click(shared):
     audit(shared, 1280)
 
 
-@pytest.mark.parametrize(("write", "name"), [(nx.write_gml, "karate.gml"), (nx.write_graphml, "karate.graphml"), (nx.write_gexf, "karate.gexf")])
+@pytest.mark.parametrize(
+    ("write", "name"),
+    [(nx.write_gml, "karate.gml"), (nx.write_graphml, "karate.graphml"), (nx.write_gexf, "karate.gexf")],
+)
 def test_a_graph_file(shared, write, name):
     file = io.BytesIO()
     write(nx.karate_club_graph(), file)

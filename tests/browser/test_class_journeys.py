@@ -11,9 +11,11 @@ from support.access import audit
 from support.browser import idle, live, settled, slot
 
 PATH = "class/"
-SHAPE = "(svg) => [...svg.querySelectorAll('.links path:not(.new), .pupil')].map((e) => e.getAttribute('d') ?? e.getAttribute('transform'))"
+SHAPE = """(svg) => [...svg.querySelectorAll(".links path:not(.new), .pupil")]
+  .map((part) => part.getAttribute("d") ?? part.getAttribute("transform"))"""
 #: How each private pupil looks, apart from their name and place.
-LOOKS = """(svg) => [...svg.querySelectorAll(".private")].map((pupil) => [...pupil.querySelectorAll("circle, path, text")]
+LOOKS = """(svg) => [...svg.querySelectorAll(".private")]
+  .map((pupil) => [...pupil.querySelectorAll("circle, path, text")]
   .filter((part) => part.getBoundingClientRect().width)
   .map((part) => [getComputedStyle(part).fill, getComputedStyle(part).stroke]).join())"""
 
@@ -27,14 +29,28 @@ def test_the_default_class_needs_no_python(host, page):
     page.goto(host.url + PATH)
     page.locator("#status").get_by_role("button", name="Dismiss").click()
     captions, network = slot(page, "projector.captions"), page.locator(".network.lying")
-    titles = ["Some reveal", "Your guess", "Count the friends", "The truth", "Better than", "hide the links", "jersey tells", "Protect"]
+    titles = [
+        "Some reveal",
+        "Your guess",
+        "Count the friends",
+        "The truth",
+        "Better than",
+        "hide the links",
+        "jersey tells",
+        "Protect",
+    ]
     for step, title in enumerate(titles, 2):
         page.keyboard.press("PageDown" if step % 2 else "ArrowRight")
         expect(captions.locator("h3:visible")).to_contain_text(title)
         if step in (2, 3, 5):
             assert (len(set(network.evaluate(LOOKS))) == 1) == (step < 5)
 
-    for change, outcome in [("hide", "both tell"), ("quiet", "jersey still tells"), ("jersey", "Neither attack"), ("join-same", "at most 3")]:
+    for change, outcome in [
+        ("hide", "both tell"),
+        ("quiet", "jersey still tells"),
+        ("jersey", "Neither attack"),
+        ("join-same", "at most 3"),
+    ]:
         captions.locator(f"[value={change}]").check()
         expect(page.locator(".outcomes p:visible")).to_contain_text(outcome)
 

@@ -26,7 +26,9 @@ def test_it_serves_the_site(site, page, tmp_path, source):
     uv("venv", "--python", sys.executable, tmp_path / "venv")
     uv("pip", "install", "--python", tmp_path / "venv", target)
     (program,) = tmp_path.glob("venv/*/friends-who-tell*")
-    with subprocess.Popen([program, "--port", "0", "--no-browser"], cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [program, "--port", "0", "--no-browser"], cwd=tmp_path, stdout=subprocess.PIPE, text=True
+    ) as server:
         try:
             url = re.search(r"http://localhost:\d+/", server.stdout.readline())[0].replace("localhost", "127.0.0.1")
             page.goto(url + "?model=plain")

@@ -51,7 +51,10 @@ def figures(number, model):
 @pytest.mark.parametrize("number", EXPECTED["splits"])
 def test_the_published_figures(shared, number):
     expected = EXPECTED["splits"][number]
-    assert python(shared, f"{RUN}{{name: round(german.score(name, {number}, 30).accuracy, 2) for name in german.ATTACKS}}") == expected["attacks"]
+    assert (
+        python(shared, f"{RUN}{{name: round(german.score(name, {number}, 30).accuracy, 2) for name in german.ATTACKS}}")
+        == expected["attacks"]
+    )
     for model, figures in expected["models"].items():
         assert python(shared, f"figures({number}, '{model}')") == [figures["credit"], figures["attack"]]
 

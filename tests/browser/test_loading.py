@@ -81,7 +81,9 @@ def test_after_a_redeploy_only_the_changed_file_comes_and_the_old_one_goes(host,
     page.reload()
     live(page)
     assert [path.partition("folder/")[2] for path in runtime_sent(host)] == [new]
-    kept = "caches.keys().then((names) => Promise.all(names.map((name) => caches.open(name).then((c) => c.keys())))).then((all) => all.flat().map((r) => r.url))"
+    kept = """caches.keys()
+      .then((names) => Promise.all(names.map((name) => caches.open(name).then((cache) => cache.keys()))))
+      .then((all) => all.flat().map((request) => request.url))"""
     for _ in range(100):
         if not any(old in url for url in page.evaluate(kept)):
             break
@@ -94,7 +96,9 @@ def test_plain_http_from_our_server(site, page):
         page.goto(server.url.replace("127.0.0.1", SCHOOL) + "?split=3")
         assert not live(page).evaluate("isSecureContext")
         page.get_by_role("button", name="Copy link").click()
-        expect(page.locator("#notices")).to_contain_text(re.compile(r"Copy this link: http://school.test:\d+/\?split=3"))
+        expect(page.locator("#notices")).to_contain_text(
+            re.compile(r"Copy this link: http://school.test:\d+/\?split=3")
+        )
         server.sent.clear()
         page.goto(server.url.replace("127.0.0.1", SCHOOL) + "class/")
         live(page)
@@ -109,7 +113,10 @@ def failed_with(page, message, retry):
 
 
 @pytest.mark.parametrize("file", ["wasm", "drawing", "worker"])
-@pytest.mark.parametrize(("fault", "message"), [("missing", "is missing"), ("cut", "damaged"), ("wrong", "damaged"), ("broken", "connection broke")])
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [("missing", "is missing"), ("cut", "damaged"), ("wrong", "damaged"), ("broken", "connection broke")],
+)
 def test_a_bad_file(host, page, file, fault, message):
     host.faults[f"assets/{file}."] = fault
     page.goto(host.url)
@@ -117,7 +124,9 @@ def test_a_bad_file(host, page, file, fault, message):
 
 
 def test_a_stalled_download_and_retry(host, page):
-    host.files["index.html"] = host.files["index.html"].replace(json.dumps({"stall": STALL_SECONDS})[1:-1].encode(), b'"stall": 3')
+    host.files["index.html"] = host.files["index.html"].replace(
+        json.dumps({"stall": STALL_SECONDS})[1:-1].encode(), b'"stall": 3'
+    )
     host.faults["stdlib"] = "stalled"
     page.goto(host.url + "?split=2")
     failed_with(page, "stalled", retry=True)
@@ -145,7 +154,10 @@ def test_the_policy_holds_the_page_to_its_own_origin(site, host, browser):
     with hosted(site) as other, browser.new_context() as context:
         page = context.new_page()
         page.goto(host.url + "class/guide.html")
-        assert page.evaluate("(url) => fetch(url, {mode: 'no-cors'}).then(() => 'sent', () => 'refused')", other.url) == "refused"
+        assert (
+            page.evaluate("(url) => fetch(url, {mode: 'no-cors'}).then(() => 'sent', () => 'refused')", other.url)
+            == "refused"
+        )
         assert not other.sent
 
 

@@ -14,7 +14,9 @@ PATH = ""
 
 @pytest.fixture
 def story(shared):
-    shared.evaluate("fwt.choose(Object.fromEntries(Object.entries(JSON.parse(choices.textContent).schema).map(([k, v]) => [k, v.default])))")
+    shared.evaluate(
+        "(texts) => fwt.choose(texts)", {name: rule["default"] for name, rule in PAGE.choices.schema().items()}
+    )
     idle(shared)
     yield shared
     expect(shared.locator("#notices .notice")).to_have_count(0)
@@ -69,7 +71,7 @@ def test_columns_and_the_shadow(story):
 def test_the_same_dots_move_when_a_direction_is_removed(story):
     dot = story.locator(".swarm i").first.element_handle()
     before = dot.get_attribute("style")
-    story.locator("#direction").get_by_label("Removed").check()
+    story.locator("#direction").get_by_label("Removed", exact=True).check()
     expect(slot(story, "direction.says")).to_contain_text("83.1%")
     story.locator("#direction").get_by_label("Correlation direction", exact=True).check()
     expect(slot(story, "direction.says")).to_contain_text("the same score")
@@ -79,9 +81,12 @@ def test_the_same_dots_move_when_a_direction_is_removed(story):
 def test_training(story):
     story.get_by_label("Far better").check()
     story.get_by_role("button", name="Train and attack").dblclick()
-    expect(slot(story, "train.says")).to_contain_text("92.0% right, far above the base rate of 67.1%. You predicted that.")
+    expect(slot(story, "train.says")).to_contain_text(
+        "92.0% right, far above the base rate of 67.1%. You predicted that."
+    )
     expect(slot(story, "train.orthogonality").locator("canvas").first).to_be_visible()
-    lengths = "[...Bokeh.documents[0].all_models].filter((m) => m.type == 'ColumnDataSource').map((m) => m.get_length()).sort()"
+    lengths = """[...Bokeh.documents[0].all_models]
+      .filter((model) => model.type == "ColumnDataSource").map((source) => source.get_length()).sort()"""
     assert story.evaluate(lengths) == [41, 61, 61]
     runs = downloaded(story, story.get_by_role("button", name="Download these runs")).decode().splitlines()
     assert len(runs) == 2 and runs[1].startswith("german,dpgcn,1,30,1.0,5.0,1.0,1,0.001,92,")

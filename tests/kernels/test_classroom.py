@@ -10,7 +10,14 @@ from friends_who_tell.kernels.challenge import make_challenge
 from friends_who_tell.kernels.classroom import by_friends, make_class
 from friends_who_tell.kernels.layout import layout
 
-classes = st.builds(make_class, st.text("abc123", min_size=1), st.integers(10, 40), st.integers(2, 4), st.integers(25, 100), st.booleans())
+classes = st.builds(
+    make_class,
+    st.text("abc123", min_size=1),
+    st.integers(10, 40),
+    st.integers(2, 4),
+    st.integers(25, 100),
+    st.booleans(),
+)
 
 
 @pytest.mark.parametrize(("control", "within"), [(False, 60), (True, 34)])

@@ -45,7 +45,9 @@ def test_hiding_removes_exactly_the_private_peoples_links(network):
     split = make_split(1000)
     hidden = hide_links(network.release(split.revealed), Task.of(network, split)).links
     private = set(split.private.tolist())
-    assert set(zip(*hidden.pairs(), strict=True)) == {pair for pair in zip(*network.links.pairs(), strict=True) if private.isdisjoint(pair)}
+    assert set(zip(*hidden.pairs(), strict=True)) == {
+        pair for pair in zip(*network.links.pairs(), strict=True) if private.isdisjoint(pair)
+    }
 
 
 def test_relinking_takes_the_ten_nearest_and_the_lower_row_of_a_tie():
@@ -53,7 +55,9 @@ def test_relinking_takes_the_ten_nearest_and_the_lower_row_of_a_tie():
     network = Network(tied.values.round(), tied.names, tied.links, tied.secret, label=tied.label)
     split, points = make_split(400), network.values / network.values.std(axis=0)
     distances = ((points[:, None] - points) ** 2).sum(axis=2).round(9) + np.diag(np.full(400, np.inf))
-    expected = Links.between(400, np.repeat(np.arange(400), 10), np.argsort(distances, axis=1, kind="stable")[:, :10].ravel())
+    expected = Links.between(
+        400, np.repeat(np.arange(400), 10), np.argsort(distances, axis=1, kind="stable")[:, :10].ravel()
+    )
     found = finish(relink(network.release(split.revealed), Task.of(network, split))).links
     assert np.array_equal(found.neighbors, expected.neighbors)
 

@@ -73,9 +73,13 @@ def test_the_three_steps_of_dpgcn(recipe):
         return settings.alpha * np.linalg.norm(network.columns[:9] @ model.w1 - secrets) ** power
 
     def task():
-        return gcn_loss(model.gcn, dense_mixing(network.links, recipe.symmetric), network.columns @ model.w2, network.label, True)
+        return gcn_loss(
+            model.gcn, dense_mixing(network.links, recipe.symmetric), network.columns @ model.w2, network.label, True
+        )
 
     z = model.pre_activation()
     assert model.w1_gradient() == pytest.approx(slopes(lambda: fit() + overlap(), model.w1), abs=1e-6)
-    assert model.w2_gradient(z, train, Stream(5)) == pytest.approx(slopes(lambda: overlap() + settings.gamma * task(), model.w2), abs=1e-6)
+    assert model.w2_gradient(z, train, Stream(5)) == pytest.approx(
+        slopes(lambda: overlap() + settings.gamma * task(), model.w2), abs=1e-6
+    )
     assert model.gcn_gradient(z, train, Stream(5))[1] == pytest.approx(slopes(task, model.gcn.weights), abs=1e-6)

@@ -13,7 +13,10 @@ def examined(network, reveal=30):
     return finish(examine(as_case(network), reveal, Findings()))
 
 
-@pytest.mark.parametrize(("alike", "signal", "routes"), [(0.8, 0, ["links"]), (0, 3, ["columns"]), (0.8, 3, ["links", "columns"]), (0, 0, [])])
+@pytest.mark.parametrize(
+    ("alike", "signal", "routes"),
+    [(0.8, 0, ["links"]), (0, 3, ["columns"]), (0.8, 3, ["links", "columns"]), (0, 0, [])],
+)
 def test_the_verdict_names_the_route(alike, signal, routes):
     found = examined(planted(200, 800, alike=alike, signal=signal))
     assert (found.verdict, found.routes) == ("leaks" if routes else "not_found", routes)

@@ -29,7 +29,9 @@ networks = st.builds(planted, st.integers(12, 60), st.integers(0, 150), st.integ
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9))))
 def test_links_are_distinct_undirected_pairs(pairs):
     links = Links.between(10, [a for a, _ in pairs], [b for _, b in pairs])
-    assert list(zip(*links.pairs(), strict=True)) == sorted({(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]})
+    assert list(zip(*links.pairs(), strict=True)) == sorted(
+        {(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]}
+    )
 
 
 @given(st.integers(2, 300), st.integers(1, 10), st.integers(0, 100))
@@ -83,17 +85,23 @@ def with_other_private_secrets(network, split):
 @pytest.mark.parametrize("model", runs.MODELS)
 def test_no_model_sees_a_private_secret(model):
     network, split = planted(80, 300, signal=1), make_split(80)
-    one, other = (finish(runs.run(each, split, model)) for each in (network, with_other_private_secrets(network, split)))
+    one, other = (
+        finish(runs.run(each, split, model)) for each in (network, with_other_private_secrets(network, split))
+    )
     assert np.array_equal(one.attack.guesses, other.attack.guesses)
     assert np.array_equal(one.credit.guesses, other.credit.guesses)
     assert one.attack.accuracy == pytest.approx(100 - other.attack.accuracy)
 
 
-@pytest.mark.parametrize(("columns", "links"), [*((name, "rebuilt") for name in COLUMN_DEFENSES), *(("all", name) for name in LINK_DEFENSES)])
+@pytest.mark.parametrize(
+    ("columns", "links"), [*((name, "rebuilt") for name in COLUMN_DEFENSES), *(("all", name) for name in LINK_DEFENSES)]
+)
 def test_no_defense_or_attacker_sees_a_private_secret(columns, links):
     network, split = planted(80, 300, columns=12, signal=1), make_split(80)
     defenses = COLUMN_DEFENSES[columns], LINK_DEFENSES[links]
-    one, other = (finish(attempt(each, split, *defenses)) for each in (network, with_other_private_secrets(network, split)))
+    one, other = (
+        finish(attempt(each, split, *defenses)) for each in (network, with_other_private_secrets(network, split))
+    )
     assert np.array_equal(one.release.columns, other.release.columns)
     assert np.array_equal(one.release.links.neighbors, other.release.links.neighbors)
     assert all(np.array_equal(one.attacks[name].guesses, other.attacks[name].guesses) for name in one.attacks)

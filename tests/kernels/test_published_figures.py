@@ -29,7 +29,9 @@ def test_the_data(network):
 def test_the_random_stream_and_the_first_split():
     assert Stream(100).uniform(3).tolist() == EXPECTED["random"]["first_draws"]
     split = make_split(1000)
-    assert {name: getattr(split, name)[:5].tolist() for name in EXPECTED["split_1_first_rows"]} == EXPECTED["split_1_first_rows"]
+    assert {name: getattr(split, name)[:5].tolist() for name in EXPECTED["split_1_first_rows"]} == EXPECTED[
+        "split_1_first_rows"
+    ]
 
 
 @pytest.mark.parametrize("number", SPLITS)
@@ -42,7 +44,10 @@ def test_attacks_without_training(number):
 def test_models(model):
     for number, run in zip(SPLITS, story_results.model_runs(model), strict=True):
         expected = EXPECTED["splits"][str(number)]["models"][model]
-        assert (round(run.credit.accuracy, 2), round(run.attack.accuracy, 2)) == (expected["credit"], expected["attack"])
+        assert (round(run.credit.accuracy, 2), round(run.attack.accuracy, 2)) == (
+            expected["credit"],
+            expected["attack"],
+        )
         if model == "dpgcn":
             assert run.orthogonality_start == pytest.approx(expected["orthogonality_start"], abs=1e-5)
             assert run.orthogonality_end == pytest.approx(expected["orthogonality_end"], abs=1e-5)

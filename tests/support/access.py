@@ -18,7 +18,9 @@ def _axe():
 def audit(page, width):
     page.set_viewport_size({"width": width, "height": 700})
     page.evaluate(f"{_axe()}; 0")
-    found = page.evaluate("axe.run({rules: {'target-size': {enabled: true}}, resultTypes: ['violations']}).then((all) => all.violations)")
+    found = page.evaluate(
+        "axe.run({rules: {'target-size': {enabled: true}}, resultTypes: ['violations']}).then((all) => all.violations)"
+    )
     assert [(rule["id"], [node["html"][:150] for node in rule["nodes"][:3]]) for rule in found] == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.evaluate(SMALL_TARGETS) == []

@@ -32,7 +32,9 @@ def as_files(network):
     source, target = network.links.pairs()
     links = "source,target\n" + "".join(f"p{a},p{b}\n" for a, b in zip(source.tolist(), target.tolist(), strict=True))
     rows = zip(network.secret.tolist(), network.values.round(3).tolist(), strict=True)
-    people = "".join(",".join([f"p{row}", f"g{secret}", *map(str, values)]) + "\n" for row, (secret, values) in enumerate(rows))
+    people = "".join(
+        ",".join([f"p{row}", f"g{secret}", *map(str, values)]) + "\n" for row, (secret, values) in enumerate(rows)
+    )
     return links.encode(), (",".join(["id", "group", *network.names]) + "\n" + people).encode()
 
 

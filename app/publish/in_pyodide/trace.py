@@ -25,7 +25,7 @@ def warm_up_panel() -> None:
 
     source, plot, pane, document = ColumnDataSource({"x": [], "y": []}), Plot(), pn.pane.HTML("a"), Document()
     plot.add_glyph(source, Line(x="x", y="y"))
-    document.add_root(pn.panel(pn.Column(pane, pn.pane.Bokeh(plot))).get_root(document))
+    document.add_root(pn.Column(pane, pn.pane.Bokeh(plot)).get_root(document))
     pane.object = "b"
     source.stream({"x": [1], "y": [1]})
     document.to_json(deferred=False)
@@ -34,7 +34,11 @@ def warm_up_panel() -> None:
 def warm_up_networkx() -> None:
     import networkx as nx
 
-    for write, read in ((nx.write_graphml, nx.read_graphml), (nx.write_gml, nx.read_gml), (nx.write_gexf, nx.read_gexf)):
+    for write, read in (
+        (nx.write_graphml, nx.read_graphml),
+        (nx.write_gml, nx.read_gml),
+        (nx.write_gexf, nx.read_gexf),
+    ):
         file = io.BytesIO()
         write(nx.path_graph(2), file)
         read(io.BytesIO(file.getvalue()))
