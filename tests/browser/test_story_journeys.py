@@ -35,7 +35,7 @@ def test_friends(story):
     demo.get_by_label("One column: Single").check()
     expect(slot(story, "friends.says")).to_contain_text(f"{EXPECTED['splits']['7']['attacks']['single']:.1f}%")
     expect(story.locator("#train").get_by_label("Split")).to_have_value("7")
-    expect(story).to_have_url(re.compile(r"\?split=7&attack=single$"))
+    expect(story).to_have_url(re.compile(r"\?attack=single&split=7$"))
 
     squares = demo.locator(".squares i")
     squares.nth(3).click()
