@@ -5,6 +5,7 @@ import hashlib
 import inspect
 import json
 import logging
+import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -128,9 +129,9 @@ class Site:
         }
 
     @property
-    def first_megabytes(self) -> float:
-        """What a first visit downloads to go live."""
-        return sum(file["size"] for name, file in self.runtime.items() if name not in ON_DEMAND) / 1e6
+    def first_megabytes(self) -> int:
+        """What a first visit downloads to go live, rounded up."""
+        return math.ceil(sum(file["size"] for name, file in self.runtime.items() if name not in ON_DEMAND) / 1e6)
 
     def _loading(self, page: Page, root: str) -> dict[str, Any]:
         """What static/js/loader.js needs to know."""

@@ -47,10 +47,12 @@ def opening() -> dict[str, Any]:
             cards.append(
                 {"row": person, "truth": story(f"answer.{group}"), "drawing": marks.ego(answers, center, label)}
             )
+    # How they were chosen would give the answers away, so it shows with the truth.
+    chosen = tag("span", say("opening.source", low=FEWEST, high=MOST), class_="told")
     return {
         "cards": cards,
         "vote": say("opening.vote", right=sum(guesses[c["row"]] == truth[c["row"]] for c in cards), count=len(cards)),
-        "source": charts.source("build", say("opening.source", low=FEWEST, high=MOST)),
+        "source": charts.source("build", (say("opening.real"), " ", chosen)),
     }
 
 

@@ -107,7 +107,7 @@ def ten(records: Sequence[Record]) -> Markup:
         dots = [charts.dot(look, axis.place(f.accuracy), 25 + place * 50 / 9) for place, f in enumerate(figures)]
         guides = charts.dot("tick", axis.place(base)), charts.dot("diamond hollow", axis.place(paper))
         name = join(say(key), " ", tag("small", say("ten.beside", base=percent(base), paper=percent(paper))))
-        rows.append((name, mean_sd_text(mean, sd) if len(records) == len(SPLITS) else "…", (guides, dots)))
+        rows.append((name, mean_sd_text(mean, sd) if len(records) == len(SPLITS) else "…", (dots, guides)))
     key = charts.key(
         [
             ("exposed", say("ten.dot")),
