@@ -48,8 +48,8 @@ def dot(look: str = "", left: float | None = None, top: float = 50) -> Markup:
     return tag("i", class_=f"dot {look}", style=None if left is None else _at(left, top))
 
 
-def note(text: object, left: float, top: float, look: str = "above") -> Markup:
-    """A label beside a point: above, below, before or after it."""
+def note(text: object, left: float, top: float, look: str) -> Markup:
+    """A label beside a point: its `look` says on which side."""
     return tag("span", text, class_=f"note {look}", style=_at(left, top))
 
 

@@ -2,7 +2,7 @@
 fwt.download = (() => {
   const { root, files, stall } = JSON.parse(document.getElementById("runtime").textContent);
   // Plain http has no Cache API, and private windows may refuse it. The browser's own cache serves then.
-  const store = Promise.resolve(self.caches?.open(`runtime ${new URL(root || ".", location)}`)).catch(() => null);
+  const store = (async () => self.caches?.open(`runtime ${new URL(root || ".", location)}`))().catch(() => null);
   const fault = (kind, name) => Object.assign(new Error(files[name].path), { kind });
 
   // Files wait in line for a connection, so a download has stalled only when nothing at all arrives.

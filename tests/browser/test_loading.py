@@ -95,7 +95,7 @@ def test_plain_http_from_our_server(site, page):
     with hosted(site, plain=False) as server:
         page.goto(server.url.replace("127.0.0.1", SCHOOL) + "?split=3")
         assert not live(page).evaluate("isSecureContext")
-        page.get_by_role("button", name="Copy link").click()
+        page.get_by_role("button", name="Copy link").first.click()
         expect(page.locator("#notices")).to_contain_text(
             re.compile(r"Copy this link: http://school.test:\d+/\?split=3")
         )
