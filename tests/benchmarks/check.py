@@ -5,7 +5,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
+from statistics import mean
 
 import psutil
 
@@ -62,6 +65,8 @@ def limits(browser, files):
 
 
 def false_alarms(browser, files):
-    for people, classes in ((40, 2), (100, 2), (100, 10), (400, 3)):
-        alarms = sum(false_alarm(people, classes, seed) for seed in range(200))
-        show(f"{people} people, {classes} values: false alarms in 200", alarms / 2, "%", target=5)
+    """With 1,000 networks of each kind, a rate near 3 % is known to about 0.6 points."""
+    with get_context("spawn").Pool() as pool:
+        for people, classes in ((40, 2), (100, 2), (100, 10), (400, 3)):
+            alarms = pool.map(partial(false_alarm, people, classes), range(1000))
+            show(f"{people} people, {classes} values: false alarms", 100 * mean(alarms), "%", target=5)

@@ -56,18 +56,25 @@ def visit(browser, server):
         return live(page).evaluate("liveAt") / 1000
 
 
+def sent_on_first_visit(browser, files, plain, offline):
+    """(path, bytes) of each answer. The pages kept for `offline` use are fetched once the page is live."""
+    workers = "allow" if offline else "block"
+    with hosted(files, plain) as server, browser.new_context(service_workers=workers) as context:
+        page = context.new_page()
+        page.goto(server.url)
+        live(page)
+        if offline:
+            page.evaluate("navigator.serviceWorker.ready.then(() => 0)")
+        return server.sent
+
+
 def startup(browser, files):
     for name, plain in (("our server", False), ("a plain host", True)):
-        with hosted(files, plain) as server, browser.new_context() as context:
-            page = context.new_page()
-            page.goto(server.url)
-            live(page)
-            first = sum(size for path, size in server.sent if ".bin" not in path and "offline" not in path)
-            to_live = sum(size for _, size in server.sent)
-            page.evaluate("navigator.serviceWorker.ready.then(() => 0)")
-            show(f"{name}: first figures", first / 1e6, "MB", target=1)
-            show(f"{name}: to live", to_live / 1e6, "MB", target=14, stretch=10)
-            show(f"{name}: with every page kept for offline", sum(size for _, size in server.sent) / 1e6, "MB", 14, 10)
+        to_live, kept = (sent_on_first_visit(browser, files, plain, offline) for offline in (False, True))
+        first = sum(size for path, size in to_live if ".bin" not in path)
+        show(f"{name}: first figures", first / 1e6, "MB", target=1)
+        for stage, sent in (("to live", to_live), ("with every page kept for offline", kept)):
+            show(f"{name}: {stage}", sum(size for _, size in sent) / 1e6, "MB", target=14, stretch=10)
     with hosted(files, plain=False) as ours, hosted(bare_files(), plain=False) as bare:
         found = interleaved({"ours": partial(visit, browser, ours), "bare": partial(visit, browser, bare)})
     show("time to live", found["ours"], "s")
