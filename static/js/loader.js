@@ -55,10 +55,9 @@
     const calm = matchMedia("(prefers-reduced-motion: reduce)");
     document.addEventListener("fwt:settled", live, { once: true });
     // Python redraws the demos that are on screen first.
-    const seen = new Set();
-    const watcher = new IntersectionObserver((entries) => entries.forEach((e) => seen[e.isIntersecting ? "add" : "delete"](e.target.dataset.slot)));
+    const watcher = new IntersectionObserver((entries) => entries.forEach((e) => e.target.toggleAttribute("data-in-view", e.isIntersecting)));
     document.querySelectorAll("[data-slot]").forEach((slot) => watcher.observe(slot));
-    const inView = () => [...seen].map((slot) => slot.split(".")[0]);
+    const inView = () => [...document.querySelectorAll("[data-in-view]")].map((slot) => slot.dataset.slot.split(".")[0]);
     fwt.connect((message) => worker.postMessage({ ...message, reduced_motion: calm.matches, in_view: inView() }));
   }
 
