@@ -13,8 +13,6 @@ from ..kernels.splits import SPLITS, Split, make_split
 from . import datasets
 
 MAN, WOMAN = 0, 1
-REVEALS = range(10, 91, 5)
-DEFAULT_REVEAL = 30
 
 
 def network() -> Network:

@@ -50,16 +50,16 @@ def high_side(column: np.ndarray) -> np.ndarray:
     return column > middle + 1e-12 * np.ptp(column)
 
 
-def _side_counts(release: Release, high: np.ndarray) -> np.ndarray:
-    """2 × C: the revealed answers on the low and the high side."""
-    cells = high[release.revealed] * release.classes + release.secret[release.revealed]
-    return np.bincount(cells, minlength=2 * release.classes).reshape(2, release.classes)
+def group_counts(release: Release, group: np.ndarray, groups: int) -> np.ndarray:
+    """groups × C: the revealed answers in each group, given everyone's `group`."""
+    cells = group[release.revealed] * release.classes + release.secret[release.revealed]
+    return np.bincount(cells, minlength=groups * release.classes).reshape(groups, release.classes)
 
 
 def one_column(release: Release, index: int) -> np.ndarray:
     """Each answer's share of the revealed on the person's side of one column's mid-range."""
     high = high_side(release.columns[:, index])
-    counts = _side_counts(release, high)
+    counts = group_counts(release, high, 2)
     counts[counts.sum(axis=1) == 0] = release.counts
     return _shares(counts)[high.astype(np.intp)]
 
@@ -69,7 +69,7 @@ def rank_columns(release: Release) -> np.ndarray:
 
     Accuracy would not do: with a common answer, a column can tell a lot and never change a guess.
     """
-    sides = [_side_counts(release, high_side(column)) for column in release.columns.T]
+    sides = [group_counts(release, high_side(column), 2) for column in release.columns.T]
     purity = np.array([(counts * _shares(counts)).sum() for counts in sides])
     return np.argsort(-purity.round(9), kind="stable")
 

@@ -87,7 +87,6 @@ class Count:
     tied: np.ndarray
     empty: np.ndarray
     correct: int
-    common: int
     baseline: int
 
     @property
@@ -116,7 +115,6 @@ def score_tally(tally: np.ndarray, release: Release, truth: np.ndarray) -> Count
         tied=scored[undecided & ~empty],
         empty=scored[empty],
         correct=int(hit.sum()),
-        common=common,
         baseline=int(np.count_nonzero(truth[scored] == common)),
     )
 
@@ -124,9 +122,7 @@ def score_tally(tally: np.ndarray, release: Release, truth: np.ndarray) -> Count
 def jersey_tally(release: Release) -> np.ndarray:
     """n × C: how many revealed pupils of each club wear the same jersey as each pupil."""
     jersey = release.columns[:, 0].astype(np.intp)
-    counts = np.zeros((release.classes, release.classes), dtype=np.intp)
-    np.add.at(counts, (jersey[release.revealed], release.secret[release.revealed]), 1)
-    return counts[jersey]
+    return attacks.group_counts(release, jersey, release.classes)[jersey]
 
 
 def by_friends(pupils: FictionalClass) -> Count:

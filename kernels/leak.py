@@ -74,16 +74,13 @@ class Findings:
 
 def by_level(release: Release, levels: np.ndarray) -> np.ndarray:
     """The one-column attack: guess the revealed majority of those on the same level."""
-    cells = levels[release.revealed] * release.classes + release.secret[release.revealed]
-    counts = np.bincount(cells, minlength=(levels.max() + 1) * release.classes).reshape(-1, release.classes)
+    counts = attacks.group_counts(release, levels, levels.max() + 1)
     return attacks.guess(counts, release)[levels]
 
 
 def _telling_level(release: Release, levels: np.ndarray) -> int:
     """How many of the revealed that attack gets right with their own answer left out, so many levels win nothing."""
-    own, answers = levels[release.revealed], release.secret[release.revealed]
-    cells = np.bincount(own * release.classes + answers, minlength=(levels.max() + 1) * release.classes)
-    counts = cells.reshape(-1, release.classes)
+    counts = attacks.group_counts(release, levels, levels.max() + 1)
     level, answer = np.nonzero(counts)
     others = counts[level] - np.eye(release.classes, dtype=counts.dtype)[answer]
     return int(counts[level, answer][attacks.guess(others, release) == answer].sum())

@@ -45,11 +45,8 @@ def auc(scores: np.ndarray, truth: np.ndarray) -> float:
     return float(np.mean([_one_against_rest(scores[:, code], truth == code) for code in present]))
 
 
-def chance_band(truth: np.ndarray, deviations: float = 1.96) -> tuple[float, float]:
-    """Where the AUC of blind scores falls, for two classes: 0.5 ± deviations·√((n + 1) / (12·n₀·n₁)).
-
-    The default holds 95 % of them.
-    """
+def chance_band(truth: np.ndarray, deviations: float) -> tuple[float, float]:
+    """Where the AUC of blind scores falls, for two classes: 0.5 ± deviations·√((n + 1) / (12·n₀·n₁))."""
     members = int(np.count_nonzero(truth == 1))
     pairs = members * (len(truth) - members)
     reach = min(deviations * math.sqrt((len(truth) + 1) / (12 * pairs)), 0.5) if pairs else 0.5

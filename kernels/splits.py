@@ -7,6 +7,9 @@ import numpy as np
 from .randomness import Stream
 
 SPLITS = range(1, 11)
+#: The shares revealing that can be chosen, in percent.
+REVEALS = range(10, 91, 5)
+DEFAULT_REVEAL = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +37,7 @@ def choose_revealed(candidates: np.ndarray, number: int, reveal: float) -> tuple
     return order[:cut], order[cut:]
 
 
-def make_split(people: int, number: int = 1, reveal: float = 30) -> Split:
+def make_split(people: int, number: int = 1, reveal: float = DEFAULT_REVEAL) -> Split:
     """Split number `number`: half of the people train, 30 % validate and 20 % test."""
     order = Stream(100 + number - 1).shuffle(np.arange(people))
     train, validation, test = np.split(order, [people // 2, people * 4 // 5])

@@ -8,6 +8,7 @@ import param
 from markupsafe import Markup, escape
 
 from ...kernels.leak import Findings, examine
+from ...kernels.splits import DEFAULT_REVEAL, REVEALS
 from ...kernels.steps import Diverged, Progress
 from .. import charts
 from ..choices import Choices
@@ -30,7 +31,7 @@ ROLES = ("links", "people")
 class CheckChoices(Choices):
     """Nothing from a visitor's file is a choice, so none of it reaches the address bar."""
 
-    reveal: Any = param.Integer(30, bounds=(10, 90), step=5)
+    reveal: Any = param.Integer(DEFAULT_REVEAL, bounds=(REVEALS[0], REVEALS[-1]), step=REVEALS.step)
 
 
 class Check(Demo):

@@ -48,7 +48,7 @@ def _rows_of(names: list[str], links: LinkList, people: People) -> np.ndarray:
     return np.array(rows, dtype=np.intp)
 
 
-def _joined(links: LinkList, names: list[str], people: People, limits: Limits) -> tuple[Links, Notes]:
+def _joined(links: LinkList, names: list[str], people: People, order: list[int], limits: Limits) -> tuple[Links, Notes]:
     notes, lines = links.notes.copy(), links.lines
     rows = _rows_of(names, links, people)
     source, target = rows[links.source], rows[links.target]
@@ -71,7 +71,7 @@ def _joined(links: LinkList, names: list[str], people: People, limits: Limits) -
     limits.enforce("links", len(first), links.file)
     notes.add("repeat", np.delete(lines, first))
 
-    rank = np.argsort(in_order(people.ids))
+    rank = np.argsort(order)
     return Links.between(len(people.ids), rank[source[first]], rank[target[first]]), notes
 
 
@@ -112,8 +112,8 @@ def read(link_file: File, people_file: File | None, limits: Limits) -> Steps[Rea
     limits.enforce("people", len(people.ids), people.file)
 
     yield Progress("joining", 0, 1)
-    joined, notes = _joined(links, names, people, limits)
     order = in_order(people.ids)
+    joined, notes = _joined(links, names, people, order, limits)
     columns = {title: [cells[row] for row in order] for title, cells in people.columns.items()}
     table = people.file if people_file or kind else None
     return Reading(joined, columns, [*notes.all(), *people.notes.all()], table, people.has_header, people.id_column)

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterable, Sequence
 
+from ...kernels.splits import DEFAULT_REVEAL, REVEALS, SPLITS
 from ..words import words
 
 say = words("commands").plain
@@ -20,12 +21,12 @@ def whole_number(allowed: range) -> Callable[[str], int]:
 
 def add_setting(parser: argparse.ArgumentParser) -> None:
     """--split, --reveal and --json."""
-    parser.add_argument("--split", type=whole_number(range(1, 11)), default=1, metavar="N", help=say("split"))
+    parser.add_argument("--split", type=whole_number(SPLITS), default=1, metavar="N", help=say("split"))
     add_reveal_and_json(parser)
 
 
 def add_reveal_and_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--reveal", type=whole_number(range(10, 91, 5)), default=30, metavar="P", help=say("reveal"))
+    parser.add_argument("--reveal", type=whole_number(REVEALS), default=DEFAULT_REVEAL, metavar="P", help=say("reveal"))
     parser.add_argument("--json", action="store_true", help=say("json"))
 
 

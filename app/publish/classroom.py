@@ -22,10 +22,11 @@ CLASSES = 1000
 def averages(classes: int) -> dict[str, float]:
     """How the default settings come out over many class codes."""
     usual, control = ([make_class(str(code), control=flag) for code in range(classes)] for flag in (False, True))
+    votes = [by_friends(pupils) for pupils in usual]
     return {
         "classes": classes,
-        "vote": mean_sd(by_friends(pupils).accuracy for pupils in usual)[0],
-        "base": mean_sd(by_friends(pupils).base_rate for pupils in usual)[0],
+        "vote": mean_sd(vote.accuracy for vote in votes)[0],
+        "base": mean_sd(vote.base_rate for vote in votes)[0],
         "jersey": mean_sd(by_jersey(pupils).accuracy for pupils in usual)[0],
         "control": mean_sd(by_friends(pupils).accuracy for pupils in control)[0],
         "size": len(usual[0].club),

@@ -4,6 +4,7 @@ import io
 
 from PIL import Image, ImageDraw, ImageFont
 
+from ...kernels.splits import DEFAULT_REVEAL
 from .. import german
 from ..words import words
 from .downloads import npm_files
@@ -21,8 +22,8 @@ def preview() -> bytes:
     motto = words("story_page").plain("description").partition(". ")[0] + "."
     pen.text((MARGIN, 245), motto, INK, ImageFont.truetype(io.BytesIO(face), 52))
 
-    private = german.setting(1, german.DEFAULT_REVEAL)[0].private
-    right = german.score("vote", 1, german.DEFAULT_REVEAL).guesses[private] == german.network().secret[private]
+    private = german.setting(1, DEFAULT_REVEAL)[0].private
+    right = german.score("vote", 1, DEFAULT_REVEAL).guesses[private] == german.network().secret[private]
     for place, hit in enumerate(right):
         left, top = MARGIN + place % ACROSS * PITCH, 400 + place // ACROSS * PITCH
         pen.rectangle((left, top, left + 16, top + 16), EXPOSED if hit else None, EXPOSED if hit else MISSED, 2)

@@ -11,9 +11,8 @@ from ...kernels.forest import TREES
 from ...kernels.gcn import HIDDEN
 from ...kernels.measures import chance_share, mean_sd, same_share
 from ...kernels.recipes import ATTACKER, AUTHORS, CLASSIFIER, DEFAULTS, STRONG
-from ...kernels.splits import SPLITS
+from ...kernels.splits import DEFAULT_REVEAL, SPLITS
 from .. import german
-from ..german import DEFAULT_REVEAL
 from ..story.defend_views import Outcome, Plan
 from ..story.quoted import QUOTED, paper_figure
 from . import story_results as results

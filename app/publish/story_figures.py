@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from ...kernels.splits import SPLITS
+from ...kernels.splits import DEFAULT_REVEAL, REVEALS, SPLITS
 from .. import charts, german
 from ..charts import number, percent
-from ..german import DEFAULT_REVEAL, REVEALS
 from ..markup import join, tag
 from ..story import defend_views, marks, train_views
 from ..story.columns import column_label

@@ -8,10 +8,9 @@ from ...kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES
 from ...kernels.directions import DIRECTIONS
 from ...kernels.recipes import DEFAULTS
 from ...kernels.runs import MODELS
-from ...kernels.splits import SPLITS
+from ...kernels.splits import DEFAULT_REVEAL, REVEALS, SPLITS
 from ..choices import Choices
 from ..datasets import GERMAN_COLUMNS, NAMES
-from ..german import DEFAULT_REVEAL, REVEALS
 
 EMBEDDABLE = ("friends", "columns", "direction", "train", "defend")
 

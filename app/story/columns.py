@@ -52,14 +52,13 @@ class Columns(Demo):
             rows.append((title, men, women, guess))
 
         kind = "same" if np.ptp(score.guesses) == 0 else "better" if score.accuracy > score.base_rate else "worse"
-        means = german.over_splits(name, reveal)[0], german.over_splits("common", reveal)[0]
         found = ((column_label(n), charts.number(r, 3, signed=True)) for n, r in german.telling_columns().items())
         return {
             "says": say(
                 f"columns.says.{kind}", column=label, score=percent(score.accuracy), base=percent(score.base_rate)
             ),
             "sides": join(tag("h4", label), sides),
-            "scores": marks.score_bars(say("columns.alone"), score, means),
+            "scores": marks.score_bars(say("columns.alone"), score, name, reveal),
             "data": charts.folded(
                 charts.table(say.plain("columns.sides_caption"), [label, *say["columns.sides_head"]], rows),
                 charts.table(say.plain("columns.caption"), say["columns.head"], found),

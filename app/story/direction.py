@@ -59,7 +59,6 @@ class Direction(Demo):
         attack = f"probe_{direction}_direction" if self.choices.removed == "yes" else "probe"
         scores = german.ATTACKS[attack](release)
         score = judge(scores, release, german.network().secret, split.private)
-        means = german.over_splits(attack, reveal)[0], german.over_splits("common", reveal)[0]
 
         kind = "flat" if np.ptp(scores[:, 1]) == 0 else "original" if attack == "probe" else "removed"
         name = say(f"names.{direction}")
@@ -76,7 +75,7 @@ class Direction(Demo):
         return {
             "says": sentence,
             "plot": _plot(scores[:, 1], score.guesses, split.private, sentence.striptags()),
-            "scores": marks.score_bars(say("line"), score, means),
+            "scores": marks.score_bars(say("line"), score, attack, reveal),
             "theorem": join(verdict, " ", detail),
             "data": charts.folded(
                 marks.group_table(score.guesses, split.private), charts.table(say.plain("caption"), say["head"], rows)

@@ -29,7 +29,6 @@ class Friends(Demo):
         number, reveal, attack = self.choices.split, self.choices.reveal, self.choices.attack
         split, release = german.setting(number, reveal)
         score = german.score(attack, number, reveal)
-        means = german.over_splits(attack, reveal)[0], german.over_splits("common", reveal)[0]
         person = self.choices.person - 1
         if person not in split.private:
             person = int(split.private[0])
@@ -38,7 +37,7 @@ class Friends(Demo):
         return {
             "says": say(f"friends.says.{attack}", **figures, base=percent(score.base_rate)),
             "grid": marks.squares(score.guesses, split.private, person),
-            "scores": marks.score_bars(say(f"choices.attack.options.{attack}"), score, means),
+            "scores": marks.score_bars(say(f"choices.attack.options.{attack}"), score, attack, reveal),
             "person": self._close_up(release, person, int(score.guesses[person])),
             "data": charts.folded(marks.group_table(score.guesses, split.private), self._attack_table()),
             "source": marks.setting_line(number, reveal),

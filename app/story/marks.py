@@ -68,9 +68,10 @@ def group_table(guesses: np.ndarray, people: np.ndarray) -> Markup:
     return charts.table(say.plain("group.caption"), say["group.head"], rows)
 
 
-def score_bars(label: object, score: Score, means: tuple[float, float] | None = None) -> Markup:
-    """An attack's accuracy over the most common answer's, each with its ten-split mean if there is one."""
-    notes = [tag("small", say("mean", mean=percent(mean))) for mean in means] if means else [None, None]
+def score_bars(label: object, score: Score, attack: str, reveal: int) -> Markup:
+    """An attack's accuracy over the most common answer's, each with its ten-split mean."""
+    means = (german.over_splits(name, reveal)[0] for name in (attack, "common"))
+    notes = [tag("small", say("mean", mean=percent(mean))) for mean in means]
     return charts.bars(
         charts.bar(join(label, " ", notes[0]), score.accuracy, against=score.base_rate),
         charts.bar(join(say("common"), " ", notes[1]), score.base_rate, "muted"),

@@ -198,7 +198,6 @@ window.fwt = (() => {
   whenParsed(() => reflect());
 
   document.addEventListener("fwt:drawn", () => reflect());
-  document.addEventListener("fwt:choose", ({ detail }) => choose(detail));
   document.addEventListener("fwt:notice", ({ detail }) => notify(detail));
   document.addEventListener("fwt:show", ({ detail }) => all(`[data-slot="${detail}"]`)[0].scrollIntoView({ block: "center" }));
   document.addEventListener("fwt:failed", ({ detail }) => {

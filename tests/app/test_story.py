@@ -21,6 +21,7 @@ from friends_who_tell.app.story.friends import Friends
 from friends_who_tell.app.story.page import PAGE
 from friends_who_tell.app.story.train import Train
 from friends_who_tell.kernels import runs
+from friends_who_tell.kernels.splits import REVEALS
 from friends_who_tell.kernels.steps import Diverged
 from support.demos import Stage
 
@@ -65,7 +66,7 @@ def test_friends_follows_the_choices():
 
 @given(
     st.integers(1, 10),
-    st.sampled_from(german.REVEALS),
+    st.sampled_from(REVEALS),
     st.integers(0, 1000),
     st.sampled_from(list(german.network().names)),
 )
