@@ -11,7 +11,7 @@ from importlib.metadata import version
 
 from . import commands
 from .publish.downloads import BuildError
-from .words import words
+from .ui.words import words
 
 say = words("cli").plain
 

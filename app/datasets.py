@@ -92,7 +92,7 @@ def _table(name: str) -> _Table:
 
 def relinked(name: str, secret: bool = True, without: Collection[str] = ()) -> Links:
     """The benchmark's links, comparing the secret or not, and leaving out the columns `without`. Host only."""
-    from ..kernels.similarity import similar_links
+    from ..kernels.paper.similarity import similar_links
 
     table = _table(name)
     values = np.where(np.isin(table.names, table.scaled), scale(table.values), table.values)

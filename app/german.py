@@ -5,10 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..kernels import attacks
-from ..kernels.directions import DIRECTIONS, remove
+from ..kernels.attackers.column import one_column
+from ..kernels.attackers.line import straight_line
+from ..kernels.attackers.vote import vote
+from ..kernels.guessing import most_common
 from ..kernels.measures import Score, correlations, judge, mean_sd
 from ..kernels.network import Network, Release
+from ..kernels.paper.directions import DIRECTIONS, remove
 from ..kernels.splits import SPLITS, Split, make_split
 from . import datasets
 
@@ -20,19 +23,19 @@ def network() -> Network:
 
 
 def column_attack(name: str) -> Callable[[Release], np.ndarray]:
-    return lambda release: attacks.one_column(release, release.names.index(name))
+    return lambda release: one_column(release, release.names.index(name))
 
 
 def _line_without(direction: str) -> Callable[[Release], np.ndarray]:
-    return lambda release: attacks.straight_line(remove(release, DIRECTIONS[direction](release)))
+    return lambda release: straight_line(remove(release, DIRECTIONS[direction](release)))
 
 
 #: By the names that `run --json` prints.
 ATTACKS = {
-    "common": attacks.most_common,
-    "vote": attacks.vote,
+    "common": most_common,
+    "vote": vote,
     "single": column_attack("Single"),
-    "probe": attacks.straight_line,
+    "probe": straight_line,
     "probe_paper_direction": _line_without("paper"),
     "probe_correlation_direction": _line_without("correlation"),
 }

@@ -21,7 +21,7 @@ def set_aside_panels_bridge() -> None:
 def start(module: str, post: Any, install: Any) -> Callable[[str, Any], None]:
     """Mount the `PAGE` of `module`, and return the function that takes the page's messages."""
     set_aside_panels_bridge()
-    from .session import Session
+    from .ui.session import Session
 
     session = Session(import_module(module).PAGE, post, install)
     # Frozen objects are left out of later collections, which keeps those short.

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .attacks import best_column, straight_line, vote
+from .attackers.column import best_column
+from .attackers.forest import forest_attack
+from .attackers.line import straight_line
+from .attackers.vote import vote
 from .defenses import Defense
-from .forest import forest_attack
+from .gcn.recipes import STRONG
+from .gcn.training import Task, classify, gcn_attack, judge_task
 from .measures import Score, chance_band, judge
 from .network import Network, Release
-from .recipes import STRONG
-from .runs import PLAIN_ATTACKER_SEED, REMOVAL_SEED
+from .paper.runs import PLAIN_ATTACKER_SEED, REMOVAL_SEED
 from .splits import Split
 from .steps import Steps, as_steps
-from .training import Task, classify, gcn_attack, judge_task
 
 #: From a release and a seed to n × C scores, at once or in steps.
 Attacker = Callable[[Release, int], np.ndarray | Steps[np.ndarray]]

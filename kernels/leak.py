@@ -6,14 +6,17 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from . import attacks
+from .attackers.column import group_counts
+from .attackers.line import straight_line
+from .attackers.vote import vote
+from .gcn.recipes import Schedule
+from .gcn.training import gcn_attack
+from .guessing import guess
 from .measures import accuracy
 from .network import UNKNOWN, Links, Network, Release
 from .randomness import Stream
-from .recipes import Schedule
 from .splits import SPLITS, choose_revealed
 from .steps import Progress, Steps
-from .training import gcn_attack
 
 FEWEST_KNOWN = 30
 FEWEST_ON_A_SIDE = 5
@@ -74,25 +77,25 @@ class Findings:
 
 def by_level(release: Release, levels: np.ndarray) -> np.ndarray:
     """The one-column attack: guess the revealed majority of those on the same level."""
-    counts = attacks.group_counts(release, levels, levels.max() + 1)
-    return attacks.guess(counts, release)[levels]
+    counts = group_counts(release, levels, levels.max() + 1)
+    return guess(counts, release)[levels]
 
 
 def _telling_level(release: Release, levels: np.ndarray) -> int:
     """How many of the revealed that attack gets right with their own answer left out, so many levels win nothing."""
-    counts = attacks.group_counts(release, levels, levels.max() + 1)
+    counts = group_counts(release, levels, levels.max() + 1)
     level, answer = np.nonzero(counts)
     others = counts[level] - np.eye(release.classes, dtype=counts.dtype)[answer]
-    return int(counts[level, answer][attacks.guess(others, release) == answer].sum())
+    return int(counts[level, answer][guess(others, release) == answer].sum())
 
 
 def link_guesses(release: Release) -> dict[str, np.ndarray]:
     """The vote, and a straight line fitted to its shares, which also catches links that join unlike people."""
-    shares = attacks.vote(release)
+    shares = vote(release)
     on_shares = replace(release, columns=shares, names=("",) * release.classes)
     return {
-        "vote": attacks.guess(shares, release),
-        "learned_vote": attacks.guess(attacks.straight_line(on_shares), release),
+        "vote": guess(shares, release),
+        "learned_vote": guess(straight_line(on_shares), release),
     }
 
 
@@ -100,7 +103,7 @@ def column_guesses(release: Release, case: Case) -> dict[str, np.ndarray]:
     if not case.levels:
         return {}
     best = max(case.levels.values(), key=lambda levels: _telling_level(release, levels))
-    return {"column": by_level(release, best), "line": attacks.guess(attacks.straight_line(release), release)}
+    return {"column": by_level(release, best), "line": guess(straight_line(release), release)}
 
 
 def _common(release: Release) -> np.ndarray:
@@ -189,7 +192,7 @@ def _gcn(network: Network, draws: list[Draw], links: bool = True) -> Steps[Findi
             try:
                 yield Progress("gcn", place * GCN.epochs + next(training).epoch, len(draws) * GCN.epochs)
             except StopIteration as end:
-                _record(scores, {"gcn": attacks.guess(end.value, release)}, network, draw, len(draws))
+                _record(scores, {"gcn": guess(end.value, release)}, network, draw, len(draws))
                 break
     return scores
 

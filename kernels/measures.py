@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .attacks import guess
+from .guessing import guess
 from .network import UNKNOWN, Links, Release
 
 

@@ -1,7 +1,7 @@
 """The values that everything else passes around: links, a whole network, and what is released of it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -30,14 +30,21 @@ def starts_of(lengths: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """Undirected links, as sorted lists: person i's neighbors are `neighbors[starts[i]:starts[i + 1]]`."""
+    """Undirected links, as sorted lists: person i's neighbors are `neighbors[starts[i]:starts[i + 1]]`.
+
+    Where links have them, `weights` and `outgoing` (whether i named that neighbor) run beside `neighbors`.
+    """
 
     starts: np.ndarray
     neighbors: np.ndarray
+    weights: np.ndarray | None = None
+    outgoing: np.ndarray | None = None
 
     @classmethod
-    def between(cls, people: int, source: ArrayLike, target: ArrayLike) -> "Links":
-        """Link each `source` row to its `target` row. Direction, repeats and self-links do not count."""
+    def between(
+        cls, people: int, source: ArrayLike, target: ArrayLike, weights: ArrayLike | None = None, directed: bool = False
+    ) -> "Links":
+        """Link each `source` row to its `target` row. Self-links do not count, and repeats add up their weights."""
         # A pair's key runs to people², which passes the browser's 32-bit index type.
         source, target = np.asarray(source, dtype=np.int64), np.asarray(target, dtype=np.int64)
         if source.shape != target.shape:
@@ -50,7 +57,15 @@ class Links:
         keys.sort()
         keys = keys[np.diff(keys, prepend=-1) > 0]
         starts = np.searchsorted(keys, np.arange(people + 1, dtype=np.int64) * people)
-        return cls(starts, (keys % max(people, 1)).astype(np.intp))
+
+        def summed(one: np.ndarray, other: np.ndarray, amounts: np.ndarray | None = None) -> np.ndarray:
+            return np.bincount(np.searchsorted(keys, one * people + other), amounts, len(keys))
+
+        if weights is not None:
+            weights = np.asarray(weights, dtype=np.float64)[distinct]
+            weights = summed(source, target, weights) + summed(target, source, weights)
+        outgoing = summed(source, target) > 0 if directed else None
+        return cls(starts, (keys % max(people, 1)).astype(np.intp), weights, outgoing)
 
     @property
     def people(self) -> int:
@@ -82,9 +97,12 @@ class Links:
         """These links, less every one that touches `people`."""
         stays = np.ones(self.people, dtype=bool)
         stays[np.asarray(people, dtype=np.intp)] = False
-        owners = self.owners()
-        kept = stays[owners] & stays[self.neighbors]
-        return Links(starts_of(np.bincount(owners[kept], minlength=self.people)), self.neighbors[kept])
+        return self.only(stays[self.owners()] & stays[self.neighbors])
+
+    def only(self, kept: np.ndarray) -> "Links":
+        """The entries of `neighbors` that are `kept`, which must hold both ends of a link or neither."""
+        extras = (each if each is None else each[kept] for each in (self.weights, self.outgoing))
+        return Links(starts_of(np.bincount(self.owners()[kept], minlength=self.people)), self.neighbors[kept], *extras)
 
 
 def _check(table: np.ndarray, names: tuple[str, ...], links: Links, secret: np.ndarray, classes: int) -> None:
@@ -101,13 +119,18 @@ def _check(table: np.ndarray, names: tuple[str, ...], links: Links, secret: np.n
 
 @dataclass(frozen=True, eq=False)
 class Release:
-    """All that an attacker or a defense is handed: n × d `columns`, `links`, and the revealed secrets only."""
+    """All that an attacker or a defense is handed: n × d `columns`, `links`, and the revealed secrets only.
+
+    `categories` and `order` are as in `Network`.
+    """
 
     columns: np.ndarray
     names: tuple[str, ...]
     links: Links
     secret: np.ndarray
     classes: int = 2
+    categories: frozenset[str] = frozenset()
+    order: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         _check(self.columns, self.names, self.links, self.secret, self.classes)
@@ -142,7 +165,7 @@ class Release:
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """The whole truth: n × d `values` as recorded, `links`, everyone's `secret` (s) and a 0 or 1 task `label` (y)."""
+    """The whole truth: n × d `values` as recorded, `links`, everyone's `secret` (s) and perhaps a `label` (y)."""
 
     values: np.ndarray
     names: tuple[str, ...]
@@ -150,6 +173,18 @@ class Network:
     secret: np.ndarray
     classes: int = 2
     label: np.ndarray | None = None
+    #: The columns whose numbers are codes, with no order or size.
+    categories: frozenset[str] = frozenset()
+    #: n × 2: each person's place when sorted by id, and their row in the file. `None` if neither is published.
+    order: np.ndarray | None = None
+
+    # The owner's own terms, which no attacker or defense is handed.
+    ids: Sequence[str] = ()
+    #: Every column but the ids and the secret, as written. Those that an attacker can use are in `names`.
+    table: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    secret_name: str = "secret"
+    #: How each code of the secret is spelled.
+    answers: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         _check(self.values, self.names, self.links, self.secret, self.classes)
@@ -170,4 +205,4 @@ class Network:
         revealed = np.asarray(revealed, dtype=np.intp)
         secret = np.full(self.people, UNKNOWN, dtype=np.intp)
         secret[revealed] = self.secret[revealed]
-        return Release(self.columns, self.names, self.links, secret, self.classes)
+        return Release(self.columns, self.names, self.links, secret, self.classes, self.categories, self.order)

@@ -1,12 +1,12 @@
 """A made-up youth center, as the two files that a visitor would bring."""
 
-from ...kernels.classroom import make_class
 from ...kernels.randomness import Stream
-from ..exports import csv_bytes
-from ..words import words
-from .tables import File
+from ...kernels.teaching.classroom import make_class
+from ..files.exports import csv_bytes
+from ..files.tables import File
+from ..ui.words import words
 
-said = words("check").under("example")
+said = words("check-files").under("example")
 
 MEMBERS = 120
 SECRET = said["header"][1]

@@ -10,12 +10,11 @@ import numpy as np
 from ...kernels.leak import FEWEST_KNOWN, FEWEST_ON_A_SIDE, Findings
 from ...kernels.measures import chance_share, same_share
 from ...kernels.network import UNKNOWN
-from ..charts import percent
-from ..words import words
-from .cells import quoted
-from .encoding import Encoded, codes_of
-from .notes import Note
-from .reading import Reading
+from ..files.cells import quoted
+from ..files.encoding import Encoded
+from ..files.reading import Reading
+from ..ui.charts import percent
+from ..ui.words import words
 
 said = words("check")
 say = said.plain
@@ -84,39 +83,6 @@ def make_report(reading: Reading, encoded: Encoded, reveal: int, found: Findings
 
 def as_json(report: Report) -> str:
     return json.dumps(report, indent=2)
-
-
-def read_sentence(reading: Reading) -> str:
-    counts = {"people": f"{reading.links.people:,}", "links": f"{reading.links.count:,}"}
-    lonely = int(np.count_nonzero(reading.links.degree == 0))
-    parts = [say("read.counts", **counts), *[say("read.lonely", n=f"{lonely:,}")] * bool(lonely)]
-    if reading.table:
-        parts.append(say("read.id", name=quoted(reading.id_column)) if reading.id_column else say("read.row_numbers"))
-    return " ".join(parts)
-
-
-def values_sentence(reading: Reading, secret: str) -> str:
-    """The secret's values as they were understood, so that a misspelled one shows before any verdict."""
-    codes, values = codes_of(reading.columns[secret])
-    unknown, *sizes = np.bincount(codes + 1).tolist()
-    listed = ", ".join(f"{quoted(value)} ({size:,})" for value, size in zip(values, sizes, strict=True))
-    return say("read.values", secret=quoted(secret), values=listed, unknown=f"{unknown:,}")
-
-
-def note_sentence(note: Note) -> str:
-    more = ", …" * (note.count > len(note.lines))
-    lines = (
-        say("read.line" if note.count == 1 else "read.lines", lines=", ".join(map(str, note.lines)) + more)
-        if note.lines
-        else ""
-    )
-    return say(
-        "read.note",
-        file=say(f"read.files.{note.file}"),
-        kind=say(f"read.kinds.{note.kind}"),
-        n=f"{note.count:,}",
-        lines=lines,
-    )
 
 
 def verdict_title(report: Report) -> str:

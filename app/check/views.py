@@ -3,14 +3,13 @@
 import numpy as np
 from markupsafe import Markup
 
-from ...kernels.layout import layout
 from ...kernels.network import UNKNOWN
-from .. import charts
-from ..charts import percent
-from ..markup import join, tag
+from ...kernels.teaching.layout import layout
+from ..files.encoding import Encoded
+from ..ui import charts
+from ..ui.charts import percent
+from ..ui.markup import join, tag
 from . import report as reports
-from .encoding import Encoded
-from .reading import Reading
 from .report import SMALLEST_GROUP, Report, said
 
 MOST_DRAWN, MOST_LINKS_DRAWN = 150, 1500
@@ -23,20 +22,6 @@ SHAPES = (
     "M0 11L11-8H-11z",
 )
 OTHER = "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0"
-
-
-def what_was_read(reading: Reading) -> Markup:
-    notes = [tag("li", reports.note_sentence(note)) for note in reading.notes]
-    return join(tag("p", reports.read_sentence(reading), class_="says"), notes and tag("ul", notes, class_="small"))
-
-
-def secret_menu(possible: dict[str, int], chosen: str | None) -> Markup:
-    options = (
-        tag("option", said("option", name=name, n=count), value=place, selected=name == chosen)
-        for place, (name, count) in enumerate(possible.items())
-    )
-    menu = tag("select", options, id="secret", data_action="check.secret")
-    return tag("div", tag("label", said("secret"), for_="secret"), menu, class_="control")
 
 
 def drawing(encoded: Encoded) -> Markup:

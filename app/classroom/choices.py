@@ -4,8 +4,8 @@ from typing import Any
 
 import param
 
-from ...kernels.challenge import CHANGES
-from ..choices import Choices
+from ...kernels.teaching.challenge import CHANGES
+from ..ui.choices import Choices
 
 STEPS = ("network", "reveal", "guess", "tally", "truth", "score", "jersey", "jersey_truth", "challenge")
 #: The choices that say which class it is.

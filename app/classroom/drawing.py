@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from ..markup import join, tag
+from ..ui.markup import join, tag
 from .lesson import HEIGHT, RADIUS, WIDTH, Lesson, club_name, name, outcome, say
 
 SHIRT = "M-7-13L-18-7L-14 1L-10-1V14H10V-1L14 1L18-7L7-13Q0-7-7-13Z"

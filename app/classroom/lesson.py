@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from ...kernels.challenge import Challenge, make_challenge
-from ...kernels.classroom import Count, FictionalClass, by_friends, by_jersey, make_class
-from ...kernels.layout import bends, layout
-from ..charts import percent
-from ..markup import join
-from ..words import words
+from ...kernels.teaching.challenge import Challenge, make_challenge
+from ...kernels.teaching.classroom import Count, FictionalClass, by_friends, by_jersey, make_class
+from ...kernels.teaching.layout import bends, layout
+from ..ui.charts import percent
+from ..ui.markup import join
+from ..ui.words import words
 from .choices import IDENTITY
 
 say = words("classroom")

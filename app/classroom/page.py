@@ -1,6 +1,6 @@
 """The classroom page, as the worker mounts it."""
 
-from ..page import Page
+from ..ui.page import Page
 from .choices import ClassChoices
 from .projector import Projector
 from .sketch import Sketchpad

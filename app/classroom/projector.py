@@ -6,11 +6,11 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
-from ...kernels.challenge import MOST_CHANGES, Challenge, Exposure
-from ...kernels.classroom import Count
-from .. import charts
-from ..demo import Demo
-from ..markup import join, tag
+from ...kernels.teaching.challenge import MOST_CHANGES, Challenge, Exposure
+from ...kernels.teaching.classroom import Count
+from ..ui import charts
+from ..ui.demo import Demo
+from ..ui.markup import join, tag
 from . import drawing
 from .choices import IDENTITY, STEPS
 from .lesson import Lesson, breakdown, club_name, lesson_of, name, outcome, say, tally_text, total

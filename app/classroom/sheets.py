@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from markupsafe import Markup
 
-from .. import charts
-from ..demo import Demo
-from ..markup import join, tag
-from ..page import Page
+from ..ui import charts
+from ..ui.demo import Demo
+from ..ui.markup import join, tag
+from ..ui.page import Page
 from . import drawing
 from .choices import IDENTITY, ClassChoices
 from .lesson import Lesson, breakdown, club_name, lesson_of, name, outcome, say, total

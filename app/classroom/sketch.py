@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from ...kernels.classroom import Count
-from ...kernels.layout import layout
 from ...kernels.network import UNKNOWN
-from .. import charts
-from ..demo import Demo
-from ..markup import join, tag
+from ...kernels.teaching.classroom import Count
+from ...kernels.teaching.layout import layout
+from ..ui import charts
+from ..ui.demo import Demo
+from ..ui.markup import join, tag
 from .lesson import breakdown, outcome, total
 from .lesson import say as lesson_words
 from .sketch_state import EDGE, LONGEST_ALIAS, MOST_DOTS, Sketch, say

@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from ...kernels import attacks
-from ...kernels.classroom import Count, score_tally
+from ...kernels.attackers.vote import tally
 from ...kernels.network import UNKNOWN, Links, Release
-from ..words import words
+from ...kernels.teaching.classroom import Count, score_tally
+from ..ui.words import words
 
 say = words("classroom").under("sketch")
 
@@ -80,7 +80,7 @@ class Sketch:
         truth = np.array([dot.card for dot in self.dots], dtype=np.intp)
         shown = np.array([UNKNOWN if dot.hidden else dot.card for dot in self.dots], dtype=np.intp)
         release = Release(np.zeros((len(truth), 0)), (), self.as_links(), shown, len(self.answers))
-        return score_tally(attacks.tally(release), release, truth)
+        return score_tally(tally(release), release, truth)
 
     def stored(self) -> str:
         return json.dumps({"format": FORMAT, **asdict(self), "links": sorted(self.links)})

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable, Iterable, Sequence
 
 from ...kernels.splits import DEFAULT_REVEAL, REVEALS, SPLITS
-from ..words import words
+from ..ui.words import words
 
 say = words("commands").plain
 

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from ..words import words
+from ..ui.words import words
 
 say = words("cli").under("build").plain
 

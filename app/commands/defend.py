@@ -11,8 +11,8 @@ from ...kernels.measures import Score
 from ...kernels.steps import finish
 from .. import german
 from ..datasets import GERMAN_COLUMNS
-from ..exports import release_files
-from ..words import words
+from ..files.exports import release_files
+from ..ui.words import words
 from ._shared import add_setting, print_table
 
 said = words("commands").under("defend")

@@ -4,10 +4,10 @@ import argparse
 import json
 from typing import Any
 
-from ...kernels import runs
+from ...kernels.paper import runs
 from ...kernels.steps import finish
 from .. import german
-from ..words import words
+from ..ui.words import words
 from ._shared import add_setting, print_table
 
 said = words("commands").under("run")

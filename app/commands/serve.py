@@ -9,7 +9,7 @@ import threading
 import webbrowser
 from typing import Any
 
-from ..words import words
+from ..ui.words import words
 
 say = words("cli").under("serve").plain
 

@@ -11,8 +11,9 @@ from .cache import PACKAGE
 
 NAME = "friends_who_tell"
 HOST_ONLY = (
-    *("app/publish/", "app/commands/", "app/cli.py", "app/server.py"),
-    *("kernels/similarity.py", "kernels/scipy_sparse.py", "content/data/"),
+    *("app/publish/", "app/commands/", "app/cli.py", "app/progress.py", "app/server.py"),
+    *("app/story/build/", "app/classroom/build", "app/check/build"),
+    *("kernels/paper/similarity.py", "kernels/gcn/scipy_sparse.py", "content/data/"),
 )
 SUFFIXES = (".py", ".wasm", ".toml")
 

@@ -12,8 +12,8 @@ from .downloads import say
 from .python_packages import write
 from .site import Site, static_text
 
-#: The modules beside this one whose `render(site)` returns files by path.
-PARTS = ("story", "classroom", "check", "licenses")
+#: The modules whose `render(site)` returns files by path.
+PARTS = {"story": "..story.build", "classroom": "..classroom.build", "check": "..check.build", "licenses": ".licenses"}
 HASHED = re.compile(r".+\.[0-9a-f]{16}\.(bin|svg|woff2)")
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ def build(url: str = "", parts: Collection[str] = PARTS) -> dict[str, bytes]:
     site = Site(url)
     for part in parts:
         log.info(say("rendering", name=part))
-        for path, data in import_module(f".{part}", __package__).render(site).items():
+        for path, data in import_module(PARTS[part], __package__).render(site).items():
             site.files[path] = data.encode() if isinstance(data, str) else data
     site.files["offline.js"] = _service_worker(site)
     return dict(sorted(site.files.items(), key=lambda item: not item[0].startswith("assets/")))

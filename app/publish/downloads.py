@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from ..words import words
+from ..ui.words import words
 from .cache import cache_folder, kept
 
 PINS_FILE = Path(__file__).with_name("pins.toml")

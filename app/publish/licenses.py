@@ -1,6 +1,6 @@
 """The page that carries the license of everything in the site."""
 
-from ..words import words
+from ..ui.words import words
 from .cache import PACKAGE
 from .downloads import PINS, npm_files, wheel
 from .python_packages import SHIPPED

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from mdit_py_plugins.container import container_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from ..charts import number, percent
+from ..ui.charts import number, percent
 
 FILTERS: dict[str, Callable[[Any], str]] = {
     "count": lambda value: number(value, 0),

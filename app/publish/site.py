@@ -16,11 +16,11 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from ..choices import Choices
-from ..controls import Controls
-from ..markup import tag
-from ..page import Page
-from ..words import words
+from ..ui.choices import Choices
+from ..ui.controls import Controls
+from ..ui.markup import tag
+from ..ui.page import Page
+from ..ui.words import words
 from .cache import PACKAGE, digest, files_digest, remembered
 from .downloads import npm_files, say
 from .runtime import ON_DEMAND, STALL_SECONDS, runtime_files
@@ -69,7 +69,7 @@ class Site:
 
     def cached(self, compute: Callable[..., Result], *args: object) -> Result:
         """`compute(*args)`, kept on disk until the kernels, the data, `compute`'s file or the arguments change."""
-        sources = [*PACKAGE.glob("kernels/*"), *PACKAGE.glob("content/data/*"), PACKAGE / "app/datasets.py"]
+        sources = [*PACKAGE.glob("kernels/**/*.py"), *PACKAGE.glob("content/data/*"), PACKAGE / "app/datasets.py"]
         key = digest(files_digest([*sources, Path(inspect.getfile(compute))]), repr(args), np.__version__)
 
         def announced() -> Result:
@@ -110,6 +110,7 @@ class Site:
             "live": page is not None,
             "schema": (page.choices if page else Choices).schema(),
             "common": common,
+            "words": words,
             "shared_controls": Controls(Choices, common.under("choices")),
             "slot": slot,
             "icon": self.asset("icon.svg", static_text("icon.svg")),

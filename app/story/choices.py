@@ -5,12 +5,12 @@ from typing import Any
 import param
 
 from ...kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES
-from ...kernels.directions import DIRECTIONS
-from ...kernels.recipes import DEFAULTS
-from ...kernels.runs import MODELS
+from ...kernels.gcn.recipes import DEFAULTS
+from ...kernels.paper.directions import DIRECTIONS
+from ...kernels.paper.runs import MODELS
 from ...kernels.splits import DEFAULT_REVEAL, REVEALS, SPLITS
-from ..choices import Choices
 from ..datasets import GERMAN_COLUMNS, NAMES
+from ..ui.choices import Choices
 
 EMBEDDABLE = ("friends", "columns", "direction", "train", "defend")
 

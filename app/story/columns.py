@@ -5,12 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 from markupsafe import Markup
 
-from ...kernels.attacks import high_side
-from .. import charts, german
-from ..charts import percent
-from ..demo import Demo
-from ..markup import join, tag
-from ..words import words
+from ...kernels.attackers.column import high_side
+from .. import german
+from ..ui import charts
+from ..ui.charts import percent
+from ..ui.demo import Demo
+from ..ui.markup import join, tag
+from ..ui.words import words
 from . import marks
 
 say = words("story")

@@ -5,7 +5,7 @@ from typing import Any
 
 from bokeh.models import BasicTicker, ColumnDataSource, DataRange1d, Grid, Line, LinearAxis, Plot, Range1d
 
-from ...kernels.recipes import CLASSIFIER
+from ...kernels.gcn.recipes import CLASSIFIER
 from ...kernels.steps import Progress
 
 #: Every fifth epoch is as smooth as the eye can tell, and a fifth of the messages.

@@ -9,10 +9,11 @@ from ...kernels.attempts import Attempt, attempt
 from ...kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES, keeping
 from ...kernels.splits import SPLITS
 from ...kernels.steps import Diverged, Progress
-from .. import charts, german
-from ..demo import Demo, drive
-from ..exports import release_files
-from ..markup import join, tag
+from .. import german
+from ..files.exports import release_files
+from ..ui import charts
+from ..ui.demo import Demo, drive
+from ..ui.markup import join, tag
 from . import defend_views as views
 from .defend_views import Outcome, Plan, say
 

@@ -7,10 +7,11 @@ from markupsafe import Markup
 
 from ...kernels.attempts import GOAL_CREDIT, GOAL_LEAK, Attempt, strongest
 from ...kernels.measures import Score, mean_sd
-from .. import charts, german
-from ..charts import number, percent
-from ..markup import join, tag
-from ..words import words
+from .. import german
+from ..ui import charts
+from ..ui.charts import number, percent
+from ..ui.markup import join, tag
+from ..ui.words import words
 from . import marks
 from .run_log import Figures
 

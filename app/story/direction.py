@@ -6,14 +6,15 @@ from functools import cache
 import numpy as np
 from markupsafe import Markup
 
-from ...kernels.directions import DIRECTIONS, theorem_2
 from ...kernels.measures import judge
+from ...kernels.paper.directions import DIRECTIONS, theorem_2
 from ...kernels.randomness import Stream
-from .. import charts, german
-from ..charts import percent
-from ..demo import Demo
-from ..markup import join, tag
-from ..words import words
+from .. import german
+from ..ui import charts
+from ..ui.charts import percent
+from ..ui.demo import Demo
+from ..ui.markup import join, tag
+from ..ui.words import words
 from . import marks
 
 say = words("story").under("direction")

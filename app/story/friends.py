@@ -6,11 +6,12 @@ import numpy as np
 from markupsafe import Markup
 
 from ...kernels.network import UNKNOWN, Release
-from .. import charts, german
-from ..charts import percent
-from ..demo import Demo
-from ..markup import join, tag
-from ..words import words
+from .. import german
+from ..ui import charts
+from ..ui.charts import percent
+from ..ui.demo import Demo
+from ..ui.markup import join, tag
+from ..ui.words import words
 from . import marks
 
 say = words("story")

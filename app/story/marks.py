@@ -6,10 +6,11 @@ import numpy as np
 from markupsafe import Markup
 
 from ...kernels.measures import Score
-from .. import charts, german
-from ..charts import percent
-from ..markup import join, tag
-from ..words import words
+from .. import german
+from ..ui import charts
+from ..ui.charts import percent
+from ..ui.markup import join, tag
+from ..ui.words import words
 
 say = words("story")
 

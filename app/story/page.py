@@ -1,6 +1,6 @@
 """The story, as the worker mounts it."""
 
-from ..page import Page
+from ..ui.page import Page
 from .choices import StoryChoices
 from .columns import Columns
 from .defend import Defend

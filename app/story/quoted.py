@@ -1,6 +1,6 @@
 """Figures that are quoted and not computed."""
 
-from ..words import words
+from ..ui.words import words
 
 QUOTED = words("quoted")
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
+from ...kernels.gcn.recipes import DEFAULTS, Settings
 from ...kernels.measures import Score
-from ...kernels.recipes import DEFAULTS, Settings
-from ...kernels.runs import Run
-from ..exports import csv_bytes
+from ...kernels.paper.runs import Run
+from ..files.exports import csv_bytes
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from functools import cache
 import numpy as np
 from markupsafe import Markup
 
-from ...kernels.shadow import clouds, direction, shadow
-from .. import charts
-from ..charts import percent
-from ..demo import Demo
-from ..markup import tag
-from ..words import words
+from ...kernels.teaching.shadow import clouds, direction, shadow
+from ..ui import charts
+from ..ui.charts import percent
+from ..ui.demo import Demo
+from ..ui.markup import tag
+from ..ui.words import words
 from .marks import GROUPS
 
 say = words("story").under("shadow")

@@ -8,13 +8,14 @@ from dataclasses import replace
 from bokeh.models import Plot
 from markupsafe import Markup
 
-from ...kernels import runs
-from ...kernels.recipes import ATTACKER, CLASSIFIER, Settings
+from ...kernels.gcn.recipes import ATTACKER, CLASSIFIER, Settings
+from ...kernels.paper import runs
 from ...kernels.splits import SPLITS, make_split
 from ...kernels.steps import Diverged, Progress
-from .. import charts, datasets
-from ..demo import FRAME_SECONDS, Demo, drive
-from ..markup import join, tag
+from .. import datasets
+from ..ui import charts
+from ..ui.demo import FRAME_SECONDS, Demo, drive
+from ..ui.markup import join, tag
 from . import train_views as views
 from .curves import Curves
 from .run_log import Order, Record, runs_csv

@@ -5,14 +5,14 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
+from ...kernels.gcn.recipes import DEFAULTS
 from ...kernels.measures import mean_sd
-from ...kernels.recipes import DEFAULTS
 from ...kernels.splits import SPLITS
 from ...kernels.steps import Progress
-from .. import charts
-from ..charts import number, percent
-from ..markup import join, tag
-from ..words import words
+from ..ui import charts
+from ..ui.charts import number, percent
+from ..ui.markup import join, tag
+from ..ui.words import words
 from .marks import mean_sd_text
 from .quoted import paper_figure
 from .run_log import Order, Record

@@ -10,14 +10,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from friends_who_tell.app.check.encoding import encode, secret_column
+from friends_who_tell.app.check.check import Check
+from friends_who_tell.app.check.desk import CheckChoices
 from friends_who_tell.app.check.example import example_files
-from friends_who_tell.app.check.limits import IN_BROWSER, Refused
-from friends_who_tell.app.check.page import Check, CheckChoices
-from friends_who_tell.app.check.reading import read
-from friends_who_tell.app.check.tables import File
 from friends_who_tell.app.cli import main
-from friends_who_tell.app.exports import csv_bytes
+from friends_who_tell.app.files.encoding import encode
+from friends_who_tell.app.files.exports import csv_bytes
+from friends_who_tell.app.files.limits import IN_BROWSER, Refused
+from friends_who_tell.app.files.reading import read
+from friends_who_tell.app.files.tables import File
+from friends_who_tell.app.files.values import secret_column
 from friends_who_tell.kernels.steps import finish
 from support.demos import Stage
 

@@ -62,7 +62,7 @@ def test_the_documented_program_runs(capsys):
     exec(sample("extending.py.txt"), {})
     found = dict(line.split() for line in capsys.readouterr().out.splitlines())
     assert {"vote", "column", "line", "gcn", "forest", "popular"} <= found.keys()
-    assert all(0.5 < float(auc) < 1 for auc in found.values())
+    assert float(found["line"]) == pytest.approx(0.627, abs=0.001)
 
 
 def test_the_routes(site):

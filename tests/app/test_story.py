@@ -11,8 +11,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from friends_who_tell.app import german
-from friends_who_tell.app.choices import as_text
-from friends_who_tell.app.session import Session
 from friends_who_tell.app.story.choices import StoryChoices
 from friends_who_tell.app.story.columns import Columns
 from friends_who_tell.app.story.defend import Defend
@@ -20,7 +18,9 @@ from friends_who_tell.app.story.direction import Direction
 from friends_who_tell.app.story.friends import Friends
 from friends_who_tell.app.story.page import PAGE
 from friends_who_tell.app.story.train import Train
-from friends_who_tell.kernels import runs
+from friends_who_tell.app.ui.choices import as_text
+from friends_who_tell.app.ui.session import Session
+from friends_who_tell.kernels.paper import runs
 from friends_who_tell.kernels.splits import REVEALS
 from friends_who_tell.kernels.steps import Diverged
 from support.demos import Stage

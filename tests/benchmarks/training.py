@@ -15,7 +15,10 @@ from . import interleaved, show
 SET_UP = """
 import contextlib, time
 from friends_who_tell.app import datasets
-from friends_who_tell.kernels import attempts, defenses, engine, runs
+from friends_who_tell.kernels import attempts
+from friends_who_tell.kernels import defenses
+from friends_who_tell.kernels.gcn import engine
+from friends_who_tell.kernels.paper import runs
 from friends_who_tell.kernels.splits import make_split
 from friends_who_tell.kernels.steps import finish
 
@@ -77,7 +80,7 @@ def speed(browser, files):
 
 def scaling(browser, files):
     """Twenty links a person and 26 columns, like German credit. Memory is NumPy's peak, traced on the host."""
-    from friends_who_tell.kernels import runs
+    from friends_who_tell.kernels.paper import runs
     from friends_who_tell.kernels.splits import make_split
     from friends_who_tell.kernels.steps import finish
 

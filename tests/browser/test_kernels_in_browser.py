@@ -13,7 +13,8 @@ def test_simd_equals_numpy_at_odd_shapes(shared):
         shared,
         """
 import itertools, numpy as np
-from friends_who_tell.kernels import engine, primitives
+from friends_who_tell.kernels.gcn import engine
+from friends_who_tell.kernels.gcn import primitives
 from friends_who_tell.kernels.network import starts_of
 from friends_who_tell.kernels.randomness import Stream
 assert engine.accelerated()
@@ -41,7 +42,9 @@ errors""",
 
 RUN = """
 from friends_who_tell.app import german
-from friends_who_tell.kernels import engine, runs, steps
+from friends_who_tell.kernels.gcn import engine
+from friends_who_tell.kernels.paper import runs
+from friends_who_tell.kernels import steps
 def figures(number, model):
     run = steps.finish(runs.run(german.network(), german.setting(number, 30)[0], model))
     return [round(run.credit.accuracy, 2), round(run.attack.accuracy, 2)]

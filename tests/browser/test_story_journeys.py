@@ -154,7 +154,7 @@ def test_free_play_with_nothing_released(story):
 
 
 def test_an_error_in_python_is_reported_and_the_page_goes_on(story):
-    python(story, "from friends_who_tell.kernels import runs\nkept, runs.run = runs.run, None\n0")
+    python(story, "from friends_who_tell.kernels.paper import runs\nkept, runs.run = runs.run, None\n0")
     story.get_by_role("button", name="Train and attack").click()
     expect(story.locator("#notices")).to_contain_text("Something went wrong")
     story.locator("#notices").get_by_role("button").click()

@@ -4,11 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
-from friends_who_tell.app.publish.classroom import averages
-from friends_who_tell.kernels import attacks
-from friends_who_tell.kernels.challenge import make_challenge
-from friends_who_tell.kernels.classroom import by_friends, make_class
-from friends_who_tell.kernels.layout import layout
+from friends_who_tell.app.classroom.build import averages
+from friends_who_tell.kernels.attackers.vote import vote
+from friends_who_tell.kernels.guessing import guess
+from friends_who_tell.kernels.teaching.challenge import make_challenge
+from friends_who_tell.kernels.teaching.classroom import by_friends, make_class
+from friends_who_tell.kernels.teaching.layout import layout
 
 classes = st.builds(
     make_class,
@@ -41,7 +42,7 @@ def test_the_vote_wins_only_where_friends_are_alike():
 @given(classes)
 def test_the_class_vote_is_the_storys_with_the_undecided_apart(pupils):
     count, release = by_friends(pupils), pupils.release()
-    assert np.array_equal(count.guesses, attacks.guess(attacks.vote(release), release))
+    assert np.array_equal(count.guesses, guess(vote(release), release))
     assert sorted([*count.right, *count.wrong, *count.tied, *count.empty]) == pupils.private.tolist()
     assert not count.tally[count.empty].any()
 

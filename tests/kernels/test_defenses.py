@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
-from friends_who_tell.app.publish.story_results import defense_attempts
-from friends_who_tell.kernels import attacks
+from friends_who_tell.app.story.build.results import defense_attempts
+from friends_who_tell.kernels.attackers.forest import forest_attack
+from friends_who_tell.kernels.attackers.line import straight_line
 from friends_who_tell.kernels.attempts import GOAL_CREDIT, GOAL_LEAK, attempt, strongest
 from friends_who_tell.kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES, hide_links, relink
-from friends_who_tell.kernels.forest import forest_attack
+from friends_who_tell.kernels.gcn.training import Task
 from friends_who_tell.kernels.measures import judge
 from friends_who_tell.kernels.network import Links, Network
 from friends_who_tell.kernels.splits import make_split
 from friends_who_tell.kernels.steps import finish
-from friends_who_tell.kernels.training import Task
 from support.networks import planted
 
 #: Measured outside this project: the vote's and the line's accuracy, the AUC of scikit-learn's forest, credit's AUC.
@@ -67,4 +67,4 @@ def test_the_forest_finds_what_no_line_can():
     network = Network(base.values, base.names, base.links, (base.values.prod(axis=1) > 0).astype(np.intp))
     release, private = network.release(np.arange(300)), np.arange(300, 600)
     assert judge(finish(forest_attack(release, 1)), release, network.secret, private).auc > 0.95
-    assert judge(attacks.straight_line(release), release, network.secret, private).auc < 0.6
+    assert judge(straight_line(release), release, network.secret, private).auc < 0.6

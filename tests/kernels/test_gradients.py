@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from friends_who_tell.kernels.dpgcn import DPGCN
-from friends_who_tell.kernels.gcn import Targets, flatten, mixed_inputs, new_gcn
-from friends_who_tell.kernels.mixing import Mixing
+from friends_who_tell.kernels.gcn.mixing import Mixing
+from friends_who_tell.kernels.gcn.model import Targets, flatten, mixed_inputs, new_gcn
+from friends_who_tell.kernels.gcn.recipes import AUTHORS, PAPER, Settings
+from friends_who_tell.kernels.paper.dpgcn import DPGCN
 from friends_who_tell.kernels.randomness import Stream
-from friends_who_tell.kernels.recipes import AUTHORS, PAPER, Settings
 from support.networks import planted
 
 ROWS = np.array([7, 1, 12, 3, 20, 9, 16])

@@ -9,17 +9,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import mannwhitneyu
 
-from friends_who_tell.kernels import attacks, primitives, runs, scipy_sparse, shadow
+from friends_who_tell.kernels.attackers.vote import vote
 from friends_who_tell.kernels.attempts import attempt
 from friends_who_tell.kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES
-from friends_who_tell.kernels.directions import DIRECTIONS, parts, theorem_2
+from friends_who_tell.kernels.gcn import primitives, scipy_sparse
+from friends_who_tell.kernels.gcn.mixing import Mixing
+from friends_who_tell.kernels.gcn.recipes import Settings
+from friends_who_tell.kernels.guessing import guess
 from friends_who_tell.kernels.measures import auc
-from friends_who_tell.kernels.mixing import Mixing
 from friends_who_tell.kernels.network import Links
+from friends_who_tell.kernels.paper import runs
+from friends_who_tell.kernels.paper.directions import DIRECTIONS, parts, theorem_2
 from friends_who_tell.kernels.randomness import Stream
-from friends_who_tell.kernels.recipes import Settings
 from friends_who_tell.kernels.splits import make_split
 from friends_who_tell.kernels.steps import Diverged, finish
+from friends_who_tell.kernels.teaching import shadow
 from support.networks import planted
 
 seeds = st.integers(0, 2**32 - 1)
@@ -44,7 +48,7 @@ def test_a_split_deals_everyone_once(people, number, reveal):
 @given(networks)
 def test_the_vote_is_a_count_of_revealed_neighbors(network):
     release = network.release(np.arange(0, network.people, 2))
-    guesses = attacks.guess(attacks.vote(release), release)
+    guesses = guess(vote(release), release)
     for person in range(network.people):
         counts = [sum(release.secret[network.links.of(person)] == code) for code in range(network.classes)]
         assert guesses[person] == max(range(network.classes), key=lambda code: (counts[code], release.counts[code]))

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from friends_who_tell.app import datasets, german
-from friends_who_tell.app.publish import story_results
-from friends_who_tell.kernels import recipes, runs
+from friends_who_tell.app.story.build import results as story_results
+from friends_who_tell.kernels.gcn import recipes
 from friends_who_tell.kernels.measures import chance_share, same_share
+from friends_who_tell.kernels.paper import runs
 from friends_who_tell.kernels.randomness import Stream
 from friends_who_tell.kernels.splits import SPLITS, make_split
 from friends_who_tell.kernels.steps import finish

@@ -1,4 +1,4 @@
-"""kernels/simd.wasm is what kernels/simd.c compiles to. Run this file as a script to rebuild it."""
+"""kernels/gcn/simd.wasm is what kernels/gcn/simd.c compiles to. Run this file as a script to rebuild it."""
 
 import subprocess
 import sys
@@ -6,7 +6,7 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
-KERNELS = Path(__file__).parents[2] / "kernels"
+KERNELS = Path(__file__).parents[2] / "kernels" / "gcn"
 COMPILE = "cc -target wasm32-freestanding -O3 -msimd128 -fPIC -nostdlib -g0 -c"
 LINK = "wasm-ld -shared --experimental-pic --no-entry --strip-all simd.o -o simd.wasm"
 

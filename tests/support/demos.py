@@ -4,7 +4,7 @@ import asyncio
 
 from markupsafe import Markup
 
-from friends_who_tell.app.demo import Offstage
+from friends_who_tell.app.ui.demo import Offstage
 
 
 class Stage:

@@ -1,0 +1,64 @@
+"""Renders class/: the projector page, the worksheet, the answer key and the guide."""
+
+from typing import Any
+
+from ...kernels.measures import mean_sd
+from ...kernels.teaching.classroom import by_friends, by_jersey, make_class
+from ..publish.cache import PACKAGE
+from ..publish.prose import render_prose
+from ..publish.site import Site
+from ..ui import charts
+from ..ui.controls import Controls
+from ..ui.words import words
+from . import sheets
+from .choices import IDENTITY, STEPS, ClassChoices
+from .page import PAGE
+
+say = words("classroom")
+
+CLASSES = 1000
+
+
+def averages(classes: int) -> dict[str, float]:
+    """How the default settings come out over many class codes."""
+    usual, control = ([make_class(str(code), control=flag) for code in range(classes)] for flag in (False, True))
+    votes = [by_friends(pupils) for pupils in usual]
+    return {
+        "classes": classes,
+        "vote": mean_sd(vote.accuracy for vote in votes)[0],
+        "base": mean_sd(vote.base_rate for vote in votes)[0],
+        "jersey": mean_sd(by_jersey(pupils).accuracy for pupils in usual)[0],
+        "control": mean_sd(by_friends(pupils).accuracy for pupils in control)[0],
+        "size": len(usual[0].club),
+        "links": usual[0].links.count,
+        "within": usual[0].within,
+        "control_within": control[0].within,
+    }
+
+
+def render(site: Site) -> dict[str, str]:
+    facts = site.cached(averages, CLASSES) | {
+        "megabytes": site.first_megabytes,
+        "address": site.url or say.plain("page.your_site"),
+    }
+
+    def prose(name: str) -> str:
+        return render_prose((PACKAGE / f"content/classroom/{name}.md").read_text(encoding="utf-8"), facts)
+
+    def page(name: str, template: str, css: str, **options: Any) -> tuple[str, str]:
+        path = f"class/{name}.html"
+        about = {key: say.plain(f"pages.{name}.{key}") for key in ("title", "description")}
+        shared = {"say": say, "prose": prose, "charts": charts, "identity": " ".join(IDENTITY)}
+        return path, site.page(
+            template, path, css=["network.css", css], js=["classroom.js"], **about, **shared, **options
+        )
+
+    controls = Controls(ClassChoices, say.under("choices"))
+    return dict(
+        [
+            page("index", "classroom.html", "classroom.css", page=PAGE, controls=controls, steps=STEPS),
+            page("worksheet", "worksheet.html", "sheets.css", page=sheets.PAGE),
+            page("key", "key.html", "sheets.css", page=sheets.PAGE),
+            page("guide", "guide.html", "sheets.css"),
+        ]
+    )

@@ -1,0 +1,61 @@
+"""The slow computations behind the story's prose and fixed figures. The build keeps their results on disk."""
+
+from dataclasses import replace
+
+from ....kernels.attackers.vote import vote
+from ....kernels.attempts import Attempt, attempt
+from ....kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES
+from ....kernels.measures import chance_share, judge, mean_sd, same_share
+from ....kernels.network import Network
+from ....kernels.paper import runs
+from ....kernels.splits import SPLITS, Split, make_split
+from ....kernels.steps import finish
+from ... import datasets
+
+
+def _splits(network: Network) -> list[Split]:
+    return [make_split(network.people, number) for number in SPLITS]
+
+
+def _vote(network: Network, split: Split) -> float:
+    release = network.release(split.revealed)
+    return judge(vote(release), release, network.secret, split.private).accuracy
+
+
+def model_runs(model: str) -> list[runs.Run]:
+    network = datasets.load("german")
+    return [finish(runs.run(network, split, model)) for split in _splits(network)]
+
+
+def control_accuracy(name: str) -> float:
+    network = datasets.load("german")
+    return mean_sd(finish(runs.control(network, split, name)).accuracy for split in _splits(network))[0]
+
+
+def defense_attempts(columns: str, links: str) -> list[Attempt]:
+    network = datasets.load("german")
+    return [
+        finish(attempt(network, split, COLUMN_DEFENSES[columns], LINK_DEFENSES[links])) for split in _splits(network)
+    ]
+
+
+def links_without_gender(*also_without: str) -> dict[str, float]:
+    network = replace(datasets.load("german"), links=datasets.relinked("german", secret=False, without=also_without))
+    votes = (_vote(network, split) for split in _splits(network))
+    return {"same": same_share(network.links, network.secret), "vote": mean_sd(votes)[0]}
+
+
+def recidivism() -> dict[str, float]:
+    """On the first split."""
+    network = datasets.load("recidivism")
+    split = make_split(network.people)
+    plain, dpgcn = (finish(runs.run(network, split, model)).attack for model in ("plain", "dpgcn"))
+    return {
+        "people": network.people,
+        "same": same_share(network.links, network.secret),
+        "chance": chance_share(network.secret),
+        "vote": _vote(network, split),
+        "plain": plain.accuracy,
+        "dpgcn": dpgcn.accuracy,
+        "base": plain.base_rate,
+    }

@@ -1,0 +1,155 @@
+"""A two-layer graph convolutional network, each gradient beside the step that it undoes.
+
+    logits = Â·dropout(relu(Â·X·A + a))·B + b
+
+Â·X never changes, so it is computed once, as `inputs`. A column of ones beside it makes a the last row of `first`.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..randomness import Stream
+from .engine import dense, mask
+from .mixing import Mixing
+
+HIDDEN = 32
+
+
+def mixed_inputs(mixing: Mixing, columns: np.ndarray) -> np.ndarray:
+    """[Â·X, 1], n × (d + 1). Stored column by column, which the backward pass reads fastest."""
+    precision = mixing.left.dtype
+    inputs = np.ones((len(columns), columns.shape[1] + 1), dtype=precision, order="F")
+    inputs[:, :-1] = mixing.times(columns.astype(precision))
+    return inputs
+
+
+@dataclass(frozen=True, eq=False)
+class Targets:
+    """The people that a loss is measured on: their rows of Â, and their right `answers`."""
+
+    mixing: Mixing
+    answers: np.ndarray
+
+    @classmethod
+    def of(cls, mixing: Mixing, rows: np.ndarray, answers: np.ndarray) -> "Targets":
+        """Take `rows` from the whole Â and from everyone's `answers`."""
+        return cls(mixing.only(rows), answers[rows])
+
+    @cached_property
+    def signs(self) -> np.ndarray:
+        """For two classes, a column that is 1 where the answer is 0, and −1 where it is 1."""
+        return (1 - 2 * self.answers[:, None]).astype(self.mixing.left.dtype)
+
+
+class GCN:
+    """`first` is A over a, (d + 1) × 32, and `second` is B over b, 33 × C. Both are views of the flat `weights`."""
+
+    def __init__(self, weights: np.ndarray, classes: int) -> None:
+        self.weights = weights
+        self.classes = classes
+        self.first = weights[: -(HIDDEN + 1) * classes].reshape(-1, HIDDEN)
+        self.second = weights[-(HIDDEN + 1) * classes :].reshape(-1, classes)
+
+    def resized(self, columns: int) -> "GCN":
+        """A GCN of the same kind for another number of columns, with all its weights zero."""
+        size = (columns + 1) * HIDDEN + self.second.size
+        return type(self)(np.zeros(size, dtype=self.weights.dtype), self.classes)
+
+    def pre_activation(self, inputs: np.ndarray) -> np.ndarray:
+        """Z = Â·X·A + a, n × 32. One Z serves an epoch's validation and the next epoch's step."""
+        return dense(inputs, self.first)
+
+    def logits(self, z: np.ndarray, mixing: Mixing) -> np.ndarray:
+        """Â·relu(Z)·B + b for the rows of `mixing`, with no dropout."""
+        hidden = z * mask(z, None)
+        return mixing.times(dense(hidden, self.second[:-1])) + self.second[-1]
+
+    def evaluate(self, z: np.ndarray, targets: Targets) -> tuple[float, int]:
+        """The loss with no dropout, and the number of right answers."""
+        logits = self.logits(z, targets.mixing)
+        loss, _ = _cross_entropy(logits, targets.answers)
+        return loss, int(np.count_nonzero(logits.argmax(axis=1) == targets.answers))
+
+    def gradients(
+        self, inputs: np.ndarray, z: np.ndarray, targets: Targets, dropout: Stream | None
+    ) -> tuple[float, np.ndarray, np.ndarray]:
+        """The mean negative log-likelihood, and its gradients for `first` and `second`."""
+        outgoing, bias = self.second[:-1], self.second[-1]
+
+        gate = mask(z, dropout)
+        hidden = z * gate
+        messages = dense(hidden, outgoing)
+        logits = targets.mixing.times(messages) + bias
+        loss, d_logits = _cross_entropy(logits, targets.answers)
+
+        d_bias = d_logits.sum(axis=0)
+        d_messages = targets.mixing.transposed_times(d_logits)
+        d_outgoing = dense(hidden.T, d_messages)
+        d_z = dense(d_messages, outgoing.T) * gate
+        d_first = dense(inputs.T, d_z)
+        return loss, d_first, np.vstack([d_outgoing, d_bias])
+
+
+def _cross_entropy(logits: np.ndarray, answers: np.ndarray) -> tuple[float, np.ndarray]:
+    """The mean of −ln softmax(logits)[answer], and its gradient: (softmax − one-hot) / rows."""
+    right = (np.arange(len(answers)), answers)
+    shifted = logits - logits.max(axis=1, keepdims=True)
+    gradient = np.exp(shifted)
+    totals = gradient.sum(axis=1, keepdims=True)
+    loss = float(np.log(totals).sum() - shifted[right].sum()) / len(answers)
+    gradient /= totals
+    gradient[right] -= 1
+    gradient /= len(answers)
+    return loss, gradient
+
+
+class _TwoClassGCN(GCN):
+    """The same model, faster: with two classes only the difference of the logits matters, so B acts as one column v."""
+
+    def _errors(self, hidden: np.ndarray, targets: Targets) -> tuple[np.ndarray, np.ndarray]:
+        """The wrong answer's logit less the right one's, for each target, and v."""
+        difference = self.second[:, 1:] - self.second[:, :1]
+        errors = targets.mixing.times(dense(hidden, difference[:-1]))
+        errors += difference[-1]
+        errors *= targets.signs
+        return errors, difference[:-1, 0]
+
+    def evaluate(self, z: np.ndarray, targets: Targets) -> tuple[float, int]:
+        hidden = mask(z, None)
+        hidden *= z
+        errors, _ = self._errors(hidden, targets)
+        return float(np.logaddexp(0, errors).sum()) / len(errors), int(np.count_nonzero(errors < 0))
+
+    def gradients(
+        self, inputs: np.ndarray, z: np.ndarray, targets: Targets, dropout: Stream | None
+    ) -> tuple[float, np.ndarray, np.ndarray]:
+        gate = mask(z, dropout)
+        errors, v = self._errors(z * gate, targets)
+        losses = np.logaddexp(0, errors)
+
+        d_logits = np.exp(errors - losses)
+        d_logits *= targets.signs
+        d_logits /= len(errors)
+        d_messages = targets.mixing.transposed_times(d_logits)
+        # ∂Z = d_messages·vᵀ ⊙ gate, so v factors out of ∂A. And as hidden = (inputs·first) ⊙ gate, ∂v is a by-product.
+        shared = dense((inputs * d_messages).T, gate)
+        d_second = np.empty_like(self.second)
+        d_second[:-1, 1] = (shared * self.first).sum(axis=0)
+        d_second[-1, 1] = d_logits.sum()
+        d_second[:, 0] = -d_second[:, 1]
+        return float(losses.sum()) / len(errors), shared * v, d_second
+
+
+def new_gcn(stream: Stream, columns: int, classes: int, precision: type[np.floating]) -> GCN:
+    """A GCN with A and a drawn uniformly in ±1/√32, then B and b in ±1/√C."""
+    first = (2 * stream.uniform((columns + 1) * HIDDEN) - 1) / np.sqrt(HIDDEN)
+    second = (2 * stream.uniform((HIDDEN + 1) * classes) - 1) / np.sqrt(classes)
+    weights = np.concatenate([first, second]).astype(precision)
+    return (_TwoClassGCN if classes == 2 else GCN)(weights, classes)
+
+
+def flatten(d_first: np.ndarray, d_second: np.ndarray) -> np.ndarray:
+    """Two gradients, laid out like `GCN.weights`."""
+    return np.concatenate((d_first, d_second), axis=None)

@@ -1,0 +1,61 @@
+"""The three operations that training spends its time in, defined in NumPy.
+
+In the browser, `simd.py` does the same three faster; `engine.py` chooses between them.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..randomness import Stream, scramble
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """A sparse matrix of ones, `width` columns wide: row i has them at `members[starts[i]:starts[i + 1]]`."""
+
+    starts: np.ndarray
+    members: np.ndarray
+    width: int
+
+    @property
+    def height(self) -> int:
+        return len(self.starts) - 1
+
+    @cached_property
+    def filled(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that have a member, and where they start."""
+        rows = np.flatnonzero(np.diff(self.starts))
+        return rows, self.starts[rows]
+
+
+def dense(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The product of an m × k and a k × c matrix."""
+    return left @ right
+
+
+def sparse(pattern: Pattern, values: np.ndarray) -> np.ndarray:
+    """The product of a pattern and `values` (width × c): each row sums its members' values."""
+    rows, starts = pattern.filled
+    result = np.zeros((values.shape[1], pattern.height), dtype=values.dtype)
+    # A column at a time, so that memory follows the links and not the links times the columns.
+    for column, sums in zip(np.ascontiguousarray(values.T), result, strict=True):
+        sums[rows] = np.add.reduceat(column.take(pattern.members), starts)
+    return result.T
+
+
+def mask(values: np.ndarray, dropout: Stream | None) -> np.ndarray:
+    """The factor that makes values·factor = dropout(relu(values)), which is also that function's slope.
+
+    It is 0 where a value is not positive. Elsewhere it is 1 with no dropout, and otherwise 2 where u ≥ 0.5 and 0 below.
+    """
+    passes = values > 0
+    if dropout is None:
+        return passes.astype(values.dtype)
+    words = scramble(dropout.reserve(values.size), values.size)
+    # u ≥ 0.5 is the word's top bit, which as a signed number is its sign.
+    passes &= words.view(np.int32).reshape(values.shape) < 0
+    factor = passes.astype(values.dtype)
+    factor += factor
+    return factor

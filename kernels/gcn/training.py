@@ -1,0 +1,155 @@
+"""Training a GCN, an epoch at a time: as an attacker on the revealed secrets, or as a classifier on the task."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..guessing import most_common
+from ..measures import Score, judge
+from ..network import UNKNOWN, Network, Release
+from ..randomness import Stream
+from ..splits import Split
+from ..steps import Diverged, Progress, Steps
+from .mixing import Mixing
+from .model import GCN, Targets, flatten, mixed_inputs, new_gcn
+from .optimizers import Adam
+from .recipes import PAPER, Recipe, Schedule
+
+FOLDS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """What the data is for: the `split`, and the 0 or 1 `label` (y) of all but its test people."""
+
+    split: Split
+    label: np.ndarray
+
+    @classmethod
+    def of(cls, network: Network, split: Split) -> "Task":
+        label = _label(network).astype(np.intp)
+        label[split.test] = UNKNOWN
+        return cls(split, label)
+
+    def targets(self, mixing: Mixing) -> tuple[Targets, Targets]:
+        """The training people and the validation people."""
+        return Targets.of(mixing, self.split.train, self.label), Targets.of(mixing, self.split.validation, self.label)
+
+
+def _label(network: Network) -> np.ndarray:
+    if network.label is None:
+        raise ValueError("this network has no label for a classifier to predict")
+    return network.label
+
+
+def judge_task(scores: np.ndarray, network: Network, split: Split) -> Score:
+    """Score a classifier on the test people. Its base rate is that of the training people's commonest label."""
+    label = _label(network)
+    known = replace(network, secret=label, classes=2).release(split.train)
+    return judge(scores, known, label, split.test)
+
+
+class Keeper:
+    """Remembers some arrays as they were when the validation people last gave a record."""
+
+    def __init__(self, validation: Targets, recipe: Recipe, *arrays: np.ndarray) -> None:
+        self.validation = validation
+        self.on_accuracy = recipe.keep_on_accuracy
+        self.arrays = arrays
+        self.kept = [array.copy() for array in arrays]
+        self.lowest_loss = math.inf
+        self.most_right = 0
+
+    def check(self, gcn: GCN, z: np.ndarray) -> None:
+        loss, right = gcn.evaluate(z, self.validation)
+        if loss < self.lowest_loss or (self.on_accuracy and right > self.most_right):
+            self.kept = [array.copy() for array in self.arrays]
+        self.lowest_loss = min(self.lowest_loss, loss)
+        self.most_right = max(self.most_right, right)
+
+    def restore(self) -> None:
+        for array, kept in zip(self.arrays, self.kept, strict=True):
+            array[...] = kept
+
+
+def checked(progress: Progress) -> Progress:
+    """The same progress, unless its numbers show that training has run away."""
+    if not math.isfinite((progress.loss or 0) + (progress.orthogonality or 0)):
+        raise Diverged(progress.stage, progress.epoch)
+    return progress
+
+
+def final_scores(gcn: GCN, z: np.ndarray, mixing: Mixing, stage: str, epoch: int) -> np.ndarray:
+    """Everyone's logits, n × C, rounded so that people whom the model cannot tell apart tie."""
+    logits = gcn.logits(z, mixing)
+    if not np.isfinite(logits).all():
+        raise Diverged(stage, epoch)
+    return logits.astype(np.float64).round(6)
+
+
+def _answers_as_inputs(release: Release, mixing: Mixing, shown: np.ndarray) -> np.ndarray:
+    """The inputs of a network with no columns: the answers of the rows `shown`, one column for each."""
+    columns = np.zeros((release.people, release.classes), dtype=mixing.left.dtype)
+    # Weighted so that the inputs are as large as when everyone revealed is shown.
+    columns[shown, release.secret[shown]] = len(release.revealed) / len(shown)
+    return mixed_inputs(mixing, columns)
+
+
+def _lessons(release: Release, mixing: Mixing) -> tuple[list[tuple[np.ndarray, Targets]], np.ndarray]:
+    """The (inputs, targets) that an attacker's epochs take turns with, and the inputs for its final guess."""
+    revealed = release.revealed
+    if release.names:
+        inputs = mixed_inputs(mixing, release.columns)
+        return [(inputs, Targets.of(mixing, revealed, release.secret))], inputs
+    # Nobody's answer is shown while it is asked for, or the GCN would only learn to copy it.
+    folds = [revealed[first::FOLDS] for first in range(min(FOLDS, len(revealed)))]
+    lessons = [
+        (_answers_as_inputs(release, mixing, np.setdiff1d(revealed, asked)), Targets.of(mixing, asked, release.secret))
+        for asked in folds
+    ]
+    return lessons, _answers_as_inputs(release, mixing, revealed)
+
+
+def gcn_attack(
+    release: Release, seed: int, schedule: Schedule | None = None, recipe: Recipe = PAPER
+) -> Steps[np.ndarray]:
+    """Train on the revealed secrets, by `schedule` or else the recipe's, and give the last weights' n × C scores.
+
+    If all the revealed agree there is nothing to learn, and it gives their answer at once.
+    """
+    if release.unanimous:
+        return most_common(release)
+    schedule = schedule or recipe.attacker
+    mixing = Mixing.of(release.links, recipe.symmetric, recipe.precision)
+    lessons, final_inputs = _lessons(release, mixing)
+    stream = Stream(seed)
+    gcn = new_gcn(stream, final_inputs.shape[1] - 1, release.classes, recipe.precision)
+    adam = Adam(gcn.weights, schedule.rate, schedule.decay)
+    for epoch in range(1, schedule.epochs + 1):
+        inputs, targets = lessons[epoch % len(lessons)]
+        loss, d_first, d_second = gcn.gradients(inputs, gcn.pre_activation(inputs), targets, stream)
+        adam.step(flatten(d_first, d_second))
+        yield checked(Progress("attacker", epoch, schedule.epochs, loss))
+    return final_scores(gcn, gcn.pre_activation(final_inputs), mixing, "attacker", schedule.epochs)
+
+
+def classify(release: Release, task: Task, seed: int, recipe: Recipe = PAPER) -> Steps[np.ndarray]:
+    """Train on the task's labels, and give the n × 2 scores of the weights that did best on the validation people."""
+    schedule = recipe.classifier
+    mixing = Mixing.of(release.links, recipe.symmetric, recipe.precision)
+    inputs = mixed_inputs(mixing, release.columns)
+    train, validation = task.targets(mixing)
+    stream = Stream(seed)
+    gcn = new_gcn(stream, len(release.names), 2, recipe.precision)
+    adam = Adam(gcn.weights, schedule.rate, schedule.decay)
+    keeper = Keeper(validation, recipe, gcn.weights)
+    z = gcn.pre_activation(inputs)
+    for epoch in range(1, schedule.epochs + 1):
+        loss, d_first, d_second = gcn.gradients(inputs, z, train, stream)
+        adam.step(flatten(d_first, d_second))
+        z = gcn.pre_activation(inputs)
+        keeper.check(gcn, z)
+        yield checked(Progress("classifier", epoch, schedule.epochs, loss))
+    keeper.restore()
+    return final_scores(gcn, gcn.pre_activation(inputs), mixing, "classifier", schedule.epochs)

@@ -1,0 +1,1 @@
+"""Small made-up worlds for the story and the lesson."""

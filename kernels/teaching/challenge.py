@@ -1,0 +1,87 @@
+"""The classroom's last step: protect one pupil from the vote and from the jersey, with a few changes."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from ..attackers.vote import tally
+from ..network import UNKNOWN, Links
+from .classroom import FictionalClass, by_friends, jersey_tally
+
+MOST_CHANGES = 3
+#: What can be done, in the order shown. Some help, one is useless, and one makes things worse.
+CHANGES = ("hide-private", "hide", "join-same", "quiet", "jersey", "join-other")
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """The pupil's revealed friends in each club, and whether each attack still points at the pupil's own."""
+
+    tally: tuple[int, ...]
+    by_vote: bool
+    by_jersey: bool
+
+    @property
+    def protected(self) -> bool:
+        return not (self.by_vote or self.by_jersey)
+
+
+def _lead(counts: np.ndarray, club: int) -> int:
+    """How far one club is ahead of the best of the others."""
+    return int(counts[club] - np.delete(counts, club).max())
+
+
+@dataclass(frozen=True, eq=False)
+class Challenge:
+    """`others` names the classmate whom each possible change concerns."""
+
+    pupils: FictionalClass
+    pupil: int
+    others: Mapping[str, int]
+
+    def exposure(self, changes: Collection[str]) -> Exposure:
+        release, club = self.pupils.release(), int(self.pupils.club[self.pupil])
+        friends, secret = set(release.links.of(self.pupil).tolist()), release.secret.copy()
+        for change in changes:
+            if change.startswith("hide"):
+                friends.remove(self.others[change])
+            elif change.startswith("join"):
+                friends.add(self.others[change])
+            elif change == "quiet":
+                secret[self.others[change]] = UNKNOWN
+        own_links = Links.between(release.people, [self.pupil] * len(friends), sorted(friends))
+        changed = replace(release, links=own_links, secret=secret)
+        votes = tally(changed)[self.pupil]
+        by_jersey = "jersey" not in changes and _lead(jersey_tally(changed)[self.pupil], club) > 0
+        return Exposure(tuple(votes.tolist()), _lead(votes, club) > 0, by_jersey)
+
+    def outcomes(self) -> dict[tuple[str, ...], Exposure]:
+        """Every allowed set of changes, the smallest first."""
+        sets = (chosen for count in range(MOST_CHANGES + 1) for chosen in combinations(self.others, count))
+        return {chosen: self.exposure(chosen) for chosen in sets}
+
+
+def make_challenge(pupils: FictionalClass) -> Challenge:
+    """Pick the private pupil who is hardest to protect within the allowed changes."""
+    votes, jerseys = by_friends(pupils).tally, jersey_tally(pupils.release())
+
+    def fitness(pupil: int) -> tuple[bool, bool, int]:
+        club = int(pupils.club[pupil])
+        lead, by_jersey = _lead(votes[pupil], club), _lead(jerseys[pupil], club) > 0
+        return lead + by_jersey <= MOST_CHANGES, lead > 0 and by_jersey, lead
+
+    pupil = max(pupils.private.tolist(), key=fitness)
+    everyone = np.arange(len(pupils.club))
+    friend, same = np.isin(everyone, pupils.links.of(pupil)), pupils.club == pupils.club[pupil]
+    telling = everyone[friend & pupils.reveals & same]
+    candidates = {
+        "hide-private": everyone[friend & ~pupils.reveals],
+        "hide": telling,
+        "join-same": everyone[~friend & pupils.reveals & same],
+        "quiet": telling[1:],
+        "jersey": [pupil],
+        "join-other": everyone[~friend & pupils.reveals & ~same],
+    }
+    return Challenge(pupils, pupil, {name: int(candidates[name][0]) for name in CHANGES if len(candidates[name])})
