@@ -23,6 +23,12 @@ def percent(value: float, digits: int = 1) -> str:
     return f"{number(value, digits)}%"
 
 
+def listed(items: Iterable[object]) -> str:
+    """As a sentence lists them: a, b and c."""
+    *first, last = [str(item) for item in items] or [""]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 @dataclass(frozen=True)
 class Axis:
     low: float
