@@ -16,7 +16,7 @@ from . import marks
 from .run_log import Figures
 
 story = words("story")
-say = story.under("defend")
+say = words("defend")
 
 PLANE = charts.Plane(
     charts.Axis(0.45, 1, (0.5, 0.6, 0.7, 0.8, 0.9, 1), say.plain("chart.x"), "{:.1f}"),

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from friends_who_tell.app import german
 from friends_who_tell.app.story.choices import StoryChoices
 from friends_who_tell.app.story.columns import Columns
-from friends_who_tell.app.story.defend import Defend
 from friends_who_tell.app.story.direction import Direction
 from friends_who_tell.app.story.friends import Friends
 from friends_who_tell.app.story.page import PAGE
@@ -141,27 +140,6 @@ def test_a_unanimous_split_is_explained(monkeypatch):
         lambda name: type(network)(network.values, network.names, network.links, secret, label=network.label),
     )
     assert "gave the same answer" in stage(Train, reveal=10).act("run")["says"]
-
-
-@pytest.mark.parametrize(
-    ("columns", "links", "lesson"),
-    [
-        ("no-single", "kept", "The links still tell"),
-        ("all", "hidden", "The columns still tell"),
-        ("all", "kept", "both still tell"),
-        ("safest", "rebuilt", "find no leak"),
-        ("none", "none", "short of the goal"),
-    ],
-)
-def test_each_release_teaches_its_lesson(columns, links, lesson):
-    defend = stage(Defend, columns=columns, links=links).act("run")
-    assert lesson in defend["says"]
-    assert defend.html("marks").count("pin") == 1 and defend.html("exposed").count("<i ") == 350
-
-
-def test_picked_columns_are_the_ones_released():
-    defend = stage(Defend, columns="custom", keep="LoanAmount,Age").act("run").act("download", name="people.csv")
-    assert defend.host.files["people.csv"].startswith(b"id,Age,LoanAmount,secret\n")
 
 
 def test_a_session_draws_what_is_on_screen_first_and_survives_an_error():

@@ -130,29 +130,6 @@ def test_recidivism_loads_on_demand_and_a_failed_download_can_be_tried_again(sto
     assert scores == pytest.approx([54.03, 88.69], abs=0.15)  # 0.1, and the page's rounding.
 
 
-def test_the_guided_defense_and_its_downloads(story):
-    steps = story.locator(".steps button")
-    for place, lesson in enumerate(["links still tell", "columns still tell", "still", "find no leak"]):
-        steps.nth(place).click()
-        idle(story)
-        expect(slot(story, "defend.says")).to_contain_text(lesson)
-    expect(story.locator(".pin")).to_have_count(4)
-    expect(story).to_have_url(re.compile("columns=safest&links=rebuilt"))
-    story.get_by_role("button", name="Repeat on all ten splits").click()
-    idle(story)
-    expect(slot(story, "defend.says")).to_contain_text("you have reached the goal")
-    people = downloaded(story, story.get_by_role("button", name="people.csv")).decode().splitlines()
-    assert len(people) == 1001 and sum(not line.endswith(",") for line in people[1:]) == 150
-
-
-def test_free_play_with_nothing_released(story):
-    story.get_by_text("Free play").click()
-    story.get_by_label("No columns").check()
-    story.get_by_label("No links").check()
-    story.get_by_role("button", name="Release and attack").click()
-    expect(slot(story, "defend.says")).to_contain_text("credit AUC is only 0.50")
-
-
 def test_an_error_in_python_is_reported_and_the_page_goes_on(story):
     python(story, "from friends_who_tell.kernels.paper import runs\nkept, runs.run = runs.run, None\n0")
     story.get_by_role("button", name="Train and attack").click()

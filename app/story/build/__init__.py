@@ -12,6 +12,7 @@ from ...ui.markup import tag
 from ...ui.words import words
 from .. import marks, train_views
 from ..page import PAGE
+from . import defend, opening
 from . import figures as story_figures
 from .diagram import diagram
 from .facts import gather
@@ -39,8 +40,8 @@ def render(site: Site) -> dict[str, str | bytes]:
         "story.html",
         "index.html",
         page=PAGE,
-        css=["story.css", "story_figures.css"],
-        js=["story.js"],
+        css=["story.css", "story_figures.css", "story_opening.css", "story_defend.css"],
+        js=["story.js", "opening.js"],
         title=words("common").plain("title"),
         description=say.plain("description"),
         chapters=chapters,
@@ -51,6 +52,8 @@ def render(site: Site) -> dict[str, str | bytes]:
         charts=charts,
         marks=marks,
         fixed=story_figures,
+        opening_figure=opening,
+        defend_figures=defend,
         train_views=train_views,
         diagram_picture=diagram(),
         paper_chart=paper_chart(),

@@ -5,7 +5,6 @@ from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from ....kernels.attackers.forest import TREES
-from ....kernels.attempts import GOAL_CREDIT, GOAL_LEAK
 from ....kernels.defenses import NEAREST
 from ....kernels.gcn.model import HIDDEN
 from ....kernels.gcn.recipes import ATTACKER, AUTHORS, CLASSIFIER, DEFAULTS, STRONG
@@ -14,18 +13,8 @@ from ....kernels.paper import runs
 from ....kernels.splits import DEFAULT_REVEAL, SPLITS
 from ... import german
 from ...publish.site import Site
-from ..defend_views import Outcome, Plan
 from ..quoted import QUOTED, paper_figure
-from . import results
-
-RELEASES = {
-    "unchanged": ("all", "kept"),
-    "correlation": ("correlation", "kept"),
-    "no_single": ("no-single", "kept"),
-    "hidden": ("all", "hidden"),
-    "relinked": ("no-single", "rebuilt"),
-    "win": ("safest", "rebuilt"),
-}
+from . import defend, results
 
 
 class Spread(NamedTuple):
@@ -114,15 +103,10 @@ def _training(site: Site) -> dict[str, Any]:
 
 
 def gather(site: Site) -> dict[str, Any]:
-    attempts = {name: site.cached(results.defense_attempts, *release) for name, release in RELEASES.items()}
     return {
         **_data(),
         **_training(site),
-        "defenses": {
-            name: Outcome.of(Plan(*RELEASES[name], None, DEFAULT_REVEAL), ten) for name, ten in attempts.items()
-        },
-        "first_attempt": attempts["unchanged"][0],
-        "goal": {"leak": GOAL_LEAK, "credit": GOAL_CREDIT},
+        **defend.facts(site),
         "without_gender": site.cached(results.links_without_gender),
         "without_single": site.cached(results.links_without_gender, "Single"),
         "recidivism": site.cached(results.recidivism),

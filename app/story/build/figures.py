@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from markupsafe import Markup
 
 from ....kernels.splits import DEFAULT_REVEAL, REVEALS, SPLITS
@@ -12,48 +11,17 @@ from ...ui import charts
 from ...ui.charts import number, percent
 from ...ui.markup import join, tag
 from ...ui.words import words
-from .. import defend_views, marks, train_views
+from .. import marks, train_views
 from ..columns import column_label
-from ..defend_views import PLANE, Outcome, Plan
-from ..friends import revealed_answers
 from ..quoted import paper_figure
 from ..run_log import Order, Record
 
 story, say = words("story"), words("story_page")
 Facts = Mapping[str, Any]
 
-#: The opening's applicants have few enough revealed links to count at a glance.
-FEWEST, MOST = 4, 10
-
 
 def only_when(name: str, value: object, default: object, *children: object) -> Markup:
     return tag("div", children, data_when=f"{name}={value}", hidden=value != default)
-
-
-def opening() -> dict[str, Any]:
-    """The first three men and two women of split 1 with a few links and no tie, whether the vote is right or not."""
-    split, release = german.setting(1, DEFAULT_REVEAL)
-    truth, guesses = german.network().secret.tolist(), german.score("vote", 1, DEFAULT_REVEAL).guesses
-    places = {german.MAN: 3, german.WOMAN: 2}
-    cards = []
-    for person in split.private.tolist():
-        answers = revealed_answers(release, person)
-        men, women = np.bincount(answers, minlength=2).tolist()
-        if FEWEST <= len(answers) <= MOST and men != women and places[truth[person]]:
-            places[truth[person]] -= 1
-            label = say.plain("opening.linked", men=story.count("men", men), women=story.count("women", women))
-            group = marks.GROUPS[truth[person]]
-            center = tag("text", "?", class_="asked"), tag("text", story(f"letter.{group}"), class_="told")
-            cards.append(
-                {"row": person, "truth": story(f"answer.{group}"), "drawing": marks.ego(answers, center, label)}
-            )
-    # How they were chosen would give the answers away, so it shows with the truth.
-    chosen = tag("span", say("opening.source", low=FEWEST, high=MOST), class_="told")
-    return {
-        "cards": cards,
-        "vote": say("opening.vote", right=sum(guesses[c["row"]] == truth[c["row"]] for c in cards), count=len(cards)),
-        "source": charts.source("build", (say("opening.real"), " ", chosen)),
-    }
 
 
 def leak() -> Markup:
@@ -166,26 +134,3 @@ def model_table(facts: Facts) -> Markup:
         for model, row in facts["models"].items()
     )
     return join(charts.table(say.plain("models.caption"), say["models.head"], rows), ten_splits())
-
-
-def defense_table(facts: Facts) -> Markup:
-    named = {outcome.plan.name(): outcome for outcome in facts["defenses"].values()}
-    return join(defend_views.outcome_table(say.plain("defend.caption"), named), ten_splits())
-
-
-def first_defense(facts: Facts, slot: Markup) -> dict[str, Markup]:
-    """The unchanged data under attack, and the chart with `slot` for the reader's attempts."""
-    attempt, unchanged = facts["first_attempt"], facts["defenses"]["unchanged"]
-    outcome = Outcome.of(Plan("all", "kept", 1, DEFAULT_REVEAL), [attempt])
-    width, height = PLANE.at(facts["goal"]["leak"], facts["goal"]["credit"])
-    goal = tag("div", say("defend.goal"), class_="goal", style=f"width:{width}%;height:{height}%")
-    place = PLANE.at(unchanged.leak.auc, unchanged.credit.auc)
-    marked = charts.dot("diamond exposed", *place), charts.note(say("defend.unchanged"), *place, "below-before exposed")
-    key = [("", say("defend.key.one")), ("square", say("defend.key.ten"))]
-    key.append(("diamond exposed", say("defend.key.unchanged", reveal=DEFAULT_REVEAL)))
-    return {
-        "chart": join(PLANE.draw(marked, slot, label=say.plain("defend.chart"), behind=goal), charts.key(key)),
-        "attackers": defend_views.attackers(outcome),
-        "exposed": defend_views.exposed(outcome, attempt, 1),
-        "numbers": defend_views.numbers(outcome),
-    }
