@@ -2,18 +2,15 @@
 
 import base64
 import hashlib
-import inspect
 import json
-import logging
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
 import jinja2
-import numpy as np
 from markupsafe import Markup
 
 from ..ui.choices import Choices
@@ -21,13 +18,12 @@ from ..ui.controls import Controls
 from ..ui.markup import tag
 from ..ui.page import Page
 from ..ui.words import words
-from .cache import PACKAGE, digest, files_digest, remembered
-from .downloads import npm_files, say
+from .cache import PACKAGE, digest
+from .downloads import npm_files
+from .results import shipped
 from .runtime import ON_DEMAND, STALL_SECONDS, runtime_files
 
 Result = TypeVar("Result")
-
-log = logging.getLogger(__name__)
 
 STATIC = PACKAGE / "static"
 SERIF, SANS = "@fontsource-variable/source-serif-4", "@fontsource-variable/source-sans-3"
@@ -67,16 +63,9 @@ class Site:
         self.files[path] = data.encode() if isinstance(data, str) else data
         return path
 
-    def cached(self, compute: Callable[..., Result], *args: object) -> Result:
-        """`compute(*args)`, kept on disk until the kernels, the data, `compute`'s file or the arguments change."""
-        sources = [*PACKAGE.glob("kernels/**/*.py"), *PACKAGE.glob("content/data/*"), PACKAGE / "app/datasets.py"]
-        key = digest(files_digest([*sources, Path(inspect.getfile(compute))]), repr(args), np.__version__)
-
-        def announced() -> Result:
-            log.info(say("computing", name=" ".join([compute.__name__.replace("_", " "), *map(str, args)])))
-            return compute(*args)
-
-        return remembered(compute.__name__, key, announced)
+    def cached(self, compute: Callable[..., Result], *args: str | float) -> Result:
+        """`compute(*args)` for work too slow for a build, from content/results."""
+        return shipped(compute, *args)
 
     def page(
         self,

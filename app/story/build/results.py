@@ -1,4 +1,4 @@
-"""The slow computations behind the story's prose and fixed figures. The build keeps their results on disk."""
+"""The slow computations behind the story's prose and fixed figures. Their results ship in content/results."""
 
 from dataclasses import replace
 
@@ -33,10 +33,9 @@ def control_accuracy(name: str) -> float:
 
 
 def defense_attempts(columns: str, links: str) -> list[Attempt]:
-    network = datasets.load("german")
-    return [
-        finish(attempt(network, split, COLUMN_DEFENSES[columns], LINK_DEFENSES[links])) for split in _splits(network)
-    ]
+    """Without their releases, which are large and which no figure shows."""
+    network, defenses = datasets.load("german"), (COLUMN_DEFENSES[columns], LINK_DEFENSES[links])
+    return [replace(finish(attempt(network, split, *defenses)), release=None) for split in _splits(network)]
 
 
 def links_without_gender(*also_without: str) -> dict[str, float]:
