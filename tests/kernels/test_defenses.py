@@ -5,7 +5,9 @@ from friends_who_tell.app.story.build.results import defense_attempts
 from friends_who_tell.kernels.attackers.forest import forest_attack
 from friends_who_tell.kernels.attackers.line import straight_line
 from friends_who_tell.kernels.attempts import GOAL_CREDIT, GOAL_LEAK, attempt, strongest
-from friends_who_tell.kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES, hide_links, relink
+from friends_who_tell.kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES
+from friends_who_tell.kernels.defenses.hiding import hide_links
+from friends_who_tell.kernels.defenses.relinking import relink
 from friends_who_tell.kernels.gcn.training import Task
 from friends_who_tell.kernels.measures import judge
 from friends_who_tell.kernels.network import Links, Network
@@ -18,7 +20,7 @@ TABLE = {
     ("all", "kept"): (88.6, 83.6, 0.98, 0.67),
     ("correlation", "kept"): (88.6, 69.0, 0.95, 0.67),
     ("no-single", "kept"): (88.6, 68.2, 0.92, 0.67),
-    ("all", "hidden"): (69.0, 83.6, 0.89, 0.65),
+    ("all", "hidden"): (69.0, 83.6, 0.89, 0.70),
     ("no-single", "rebuilt"): (67.1, 68.2, 0.64, 0.72),
     ("safest", "rebuilt"): (64.1, 68.0, 0.51, 0.68),
 }
@@ -41,10 +43,10 @@ def test_an_empty_release_gives_chance(network):
     assert {score.auc for score in [*result.attacks.values(), result.credit]} == {0.5}
 
 
-def test_hiding_removes_exactly_the_private_peoples_links(network):
+def test_hiding_removes_the_links_of_everyone_who_has_not_revealed(network):
     split = make_split(1000)
     hidden = hide_links(network.release(split.revealed), Task.of(network, split)).links
-    private = set(split.private.tolist())
+    private = set(range(1000)) - set(split.revealed.tolist())
     assert set(zip(*hidden.pairs(), strict=True)) == {
         pair for pair in zip(*network.links.pairs(), strict=True) if private.isdisjoint(pair)
     }
