@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 
@@ -34,6 +35,18 @@ class Reading:
     rows: Sequence[int] = ()
     #: The names of the files that were read.
     files: tuple[str, ...] = ()
+    #: The options that would read the files this way again.
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def listed(self) -> np.ndarray:
+        """Whether each person is in the table."""
+        return np.ones(self.links.people, dtype=bool)
+
+    @property
+    def outside(self) -> int:
+        """How many people the links name and the table lacks."""
+        return int(np.count_nonzero(~self.listed))
 
 
 def _rows_of(names: list[str], links: LinkList, people: People) -> np.ndarray:
