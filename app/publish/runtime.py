@@ -20,7 +20,7 @@ def _drawing() -> bytes:
     """BokehJS, Panel's models, and the script that mounts them."""
     bokeh = wheel("bokeh")
     parts = [bokeh.read(f"bokeh/server/static/js/bokeh{part}.min.js") for part in ("", "-widgets", "-tables")]
-    parts += [wheel("panel").read("panel/dist/panel.min.js"), npm_files("morphdom")["dist/morphdom-umd.min.js"]]
+    parts += [wheel("panel").read("panel/dist/panel.min.js")]
     return b"\n;\n".join([*parts, (PACKAGE / "static/js/mount.js").read_bytes()])
 
 

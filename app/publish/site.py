@@ -26,6 +26,7 @@ from .runtime import ON_DEMAND, STALL_SECONDS, runtime_files
 Result = TypeVar("Result")
 
 STATIC = PACKAGE / "static"
+SHARED_SCRIPTS = ("notices.js", "bridge.js", "slots.js", "results.js", "links.js")
 SERIF, SANS = "@fontsource-variable/source-serif-4", "@fontsource-variable/source-sans-3"
 FONTS = (
     ("Source Serif 4", SERIF, "latin", "normal"),
@@ -87,7 +88,8 @@ class Site:
 
         styles = static_text(*(f"css/{name}" for name in ("base.css", "figures.css", "status.css", *css)))
         loader = ("downloads.js", "loader.js") if page else ()
-        script = static_text(*(f"js/{name}" for name in ("bridge.js", *js, *loader)))
+        script = npm_files("morphdom")["dist/morphdom-umd.min.js"].decode() + ";\n" if page else ""
+        script += static_text(*(f"js/{name}" for name in (*SHARED_SCRIPTS, *js, *loader)))
         root = "../" * (len(PurePosixPath(path).parts) - 1)
         common = words("common")
         shared = {
@@ -102,6 +104,7 @@ class Site:
             "words": words,
             "shared_controls": Controls(Choices, common.under("choices")),
             "slot": slot,
+            "prebuilt": page and page.prebuilt(),
             "icon": self.asset("icon.svg", static_text("icon.svg")),
             "styles": Markup(self._font_faces.replace("url(", f"url({root}") + styles),
             "script": Markup(script),

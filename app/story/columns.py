@@ -9,8 +9,8 @@ from ...kernels.attackers.column import high_side
 from .. import german
 from ..ui import charts
 from ..ui.charts import percent
-from ..ui.demo import Demo
 from ..ui.markup import join, tag
+from ..ui.prebuilt import Prebuilt
 from ..ui.words import words
 from . import marks
 
@@ -28,8 +28,9 @@ def _side_names(values: np.ndarray) -> tuple[Markup, Markup]:
     return say("columns.side.low", edge=edge), say("columns.side.high", edge=edge)
 
 
-class Columns(Demo):
+class Columns(Prebuilt):
     slug = "columns"
+    ahead = ("column",)
     uses = ("split", "reveal", "column")
 
     def draw(self) -> Mapping[str, Markup]:

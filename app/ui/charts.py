@@ -6,9 +6,11 @@ A mark's `look` is a list of classes: a color (exposed, missed, muted) and a sha
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from markupsafe import Markup
 
+from .choices import as_text
 from .markup import join, tag
 from .words import words
 
@@ -144,9 +146,15 @@ def table(caption: str, head: Iterable[object], rows: Iterable[Sequence[object]]
     return table_of(caption, head, map(table_row, rows))
 
 
-def folded(*tables: Markup) -> Markup:
-    """A figure's data, behind "Show the numbers"."""
-    return tag("details", tag("summary", words("common")("data_table")), tables, class_="stack")
+def folded(*content: object, label: object = None) -> Markup:
+    """Content behind a `label`: unless told, a figure's data behind "Show the numbers"."""
+    return tag("details", tag("summary", label or words("common")("data_table")), content, class_="stack")
+
+
+def result_of(action: str, **choices: object) -> Markup:
+    """Unseen, beside a result: the `<slug>.<action>` and choices that a link to its figure needs to compute it."""
+    query = urlencode({"run": action} | {name: as_text(value) for name, value in choices.items()})
+    return tag("span", data_result=query, hidden=True)
 
 
 def source(kind: str, detail: object = None) -> Markup:

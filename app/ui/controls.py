@@ -1,7 +1,8 @@
 """Native, labelled inputs, made from the declarations of a page's choices.
 
-Words come from a table with one entry for each choice: a `label`, and where they apply `options` (labels by value)
-and `format` (how a slider shows its value, with `{}` for the number).
+Words come from a table with one entry for each choice: a `label`, and where they apply `options` (labels by value),
+`format` (how a slider shows its value, with `{}` for the number) and `refused` (what a text box says of a bad
+`{value}`, while it stays at `{fallback}`).
 """
 
 from collections import Counter
@@ -62,7 +63,8 @@ class Controls:
 
     def text(self, name: str) -> Markup:
         id_ = self._new_id(name)
-        box = tag("input", type="text", id=id_, value=self._schema[name]["default"], data_choice=name)
+        default, refused = self._schema[name]["default"], self._labels[name].get("refused")
+        box = tag("input", type="text", id=id_, value=default, data_choice=name, data_refused=refused)
         return self._labelled(name, id_, "text", box)
 
     def _labelled(self, name: str, id_: str, style: str, *parts: Markup) -> Markup:

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from .choices import Choices
 from .demo import Demo, Offstage
+from .prebuilt import Prebuilt, packed
 
 
 @dataclass(frozen=True)
@@ -21,3 +22,8 @@ class Page:
         choices = self.choices()
         demos = [demo(choices, Offstage()) for demo in self.demos]
         return {demo.slot(piece): Markup(pane.object) for demo in demos for piece, pane in demo.panes.items()}
+
+    def prebuilt(self) -> str:
+        """The states that answer with no Python, for static/js/slots.js. Empty if the page has none."""
+        demos = [demo(self.choices(), Offstage()) for demo in self.demos if issubclass(demo, Prebuilt)]
+        return packed(demos) if demos else ""

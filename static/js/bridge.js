@@ -6,10 +6,9 @@
 //   data-action="train.stop"          a button or an input that calls a demo's action, with JSON in data-args
 //   data-when="model=plain,dpgcn"     an element that is hidden unless the choice has one of these values
 //   data-uses="split reveal"          a figure that is "stale" while it cannot yet show these choices
-//   data-copy-link                    a button that copies the address; data-print, one that prints
-window.fwt = (() => {
-  const { schema, words } = JSON.parse(document.getElementById("choices").textContent);
-  const all = (selector) => document.querySelectorAll(selector);
+//   data-print                        a button that prints
+(() => {
+  const { schema, words, all, emit, on, fill, whenParsed, notify, withdraw } = fwt;
   const choices = Object.fromEntries(Object.entries(schema).map(([name, rule]) => [name, rule.default]));
 
   // The tidy form of a valid value, or null.
@@ -20,7 +19,7 @@ window.fwt = (() => {
       if (!picked.every((part) => rule.options.includes(part))) return null;
       return rule.options.filter((option) => picked.includes(option)).join(",");
     }
-    if ("pattern" in rule) return new RegExp(rule.pattern).test(text) ? text : null;
+    if ("pattern" in rule) return new RegExp(rule.pattern, "u").test(text) ? text : null;
     const number = /^-?\d*\.?\d+$/.test(text) ? Number(text) : NaN;
     const steps = (number - rule.min) / rule.step;
     return number >= rule.min && number <= rule.max && Math.abs(steps - Math.round(steps)) < 1e-6 ? String(number) : null;
@@ -32,8 +31,11 @@ window.fwt = (() => {
   let inFlight = false;
   let live = false;
   let failure = null;
+  // While a worker is being connected, the messages that must reach it first.
+  let connecting = null;
 
   function send(message) {
+    if (connecting) return void connecting.push(message);
     const last = queue.at(-1);
     if (message.kind === "choose" && last?.kind === "choose") queue.pop();
     queue.push(message);
@@ -48,61 +50,67 @@ window.fwt = (() => {
     document.documentElement.toggleAttribute("data-settled", live && !inFlight);
   }
 
-  function whenParsed(work) {
-    if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", work);
-    else work();
-  }
+  const clipped = (text) => ([...text].length > 40 ? `${[...text].slice(0, 40).join("")}…` : text);
 
-  function withdraw(text) {
-    for (const old of all("#notices p")) if (old.textContent === text) old.parentElement.remove();
-  }
-
-  function notify(text) {
-    whenParsed(() => {
-      const notice = document.getElementById("notice").content.firstElementChild.cloneNode(true);
-      notice.querySelector("p").textContent = text;
-      notice.querySelector("button").onclick = () => notice.remove();
-      withdraw(text);
-      document.getElementById("notices").append(notice);
-    });
-  }
-
-  function refuse(name, text) {
-    const blanks = { name, value: text.length > 40 ? `${text.slice(0, 40)}…` : text, fallback: schema[name].default };
-    notify(words.refused.replace(/\{(\w+)\}/g, (_, key) => blanks[key]));
-  }
-
-  function take(texts) {
+  // A bad value leaves the choice as it is, which for a link's value is the default.
+  function take(texts, refusal) {
     for (const [name, text] of Object.entries(texts)) {
       if (!Object.hasOwn(schema, name)) continue;
       const value = tidy(schema[name], text);
-      if (value === null) refuse(name, text);
-      choices[name] = value ?? schema[name].default;
+      choices[name] = value ?? choices[name];
+      if (value === null) notify(fill(refusal, { name, value: clipped(String(text)), fallback: choices[name] }));
       if (schema[name].mirrored) document.documentElement.setAttribute(`data-${name}`, choices[name]);
     }
   }
 
-  function address() {
+  // The theme that the reader picks holds on every page. One that came with a link holds in this tab.
+  const THEME = "friends-who-tell:theme";
+  function keptTheme() {
+    try {
+      return tidy(schema.theme, sessionStorage.getItem(THEME) ?? localStorage.getItem(THEME));
+    } catch {
+      return null;
+    }
+  }
+
+  function keepTheme(picked) {
+    try {
+      if (!picked) return sessionStorage.setItem(THEME, choices.theme);
+      sessionStorage.removeItem(THEME);
+      localStorage.setItem(THEME, choices.theme);
+    } catch {
+      // Storage is switched off, and the theme lasts as long as the page.
+    }
+  }
+
+  // A link's `run` stays in the address until it has started or a choice changes, so an early reload keeps it.
+  let runPending = true;
+
+  function address(values = choices) {
     const url = new URL(location.href);
     for (const [name, rule] of Object.entries(schema)) {
       url.searchParams.delete(name);
-      if (choices[name] !== rule.default) url.searchParams.set(name, choices[name]);
+      if (values[name] !== rule.default) url.searchParams.set(name, values[name]);
     }
+    if (!runPending) url.searchParams.delete("run");
     url.search = url.search.replaceAll("%2C", ",");
     return url.href;
   }
 
   // Safari refuses more than about three history writes a second, which a slider exceeds.
   let cooling = false;
+  const flushAddress = () => address() === location.href || history.replaceState(null, "", address());
   function writeAddress() {
     if (cooling || address() === location.href) return;
-    history.replaceState(null, "", address());
+    flushAddress();
     cooling = true;
     setTimeout(() => {
       cooling = false;
       writeAddress();
     }, 350);
   }
+
+  const numbers = new Intl.NumberFormat(document.documentElement.lang);
 
   // A text box that is being typed in is left alone, unless its own choice is among those just `made`.
   function reflect(made = {}) {
@@ -113,7 +121,8 @@ window.fwt = (() => {
       else if (input.value !== value) input.value = value;
     }
     for (const shown of all("[data-shows]")) {
-      const text = (shown.dataset.format ?? "{}").replace("{}", choices[shown.dataset.shows]);
+      const value = choices[shown.dataset.shows];
+      const text = (shown.dataset.format ?? "{}").replace("{}", () => ("min" in schema[shown.dataset.shows] ? numbers.format(value) : value));
       if (shown.textContent !== text) shown.textContent = text;
     }
     for (const element of all("[data-when]")) {
@@ -123,14 +132,14 @@ window.fwt = (() => {
     }
     for (const figure of all("[data-uses]")) {
       const differs = figure.dataset.uses.split(" ").some((name) => choices[name] !== schema[name]?.default);
-      figure.classList.toggle("stale", !live && differs);
+      figure.classList.toggle("stale", !live && differs && !fwt.slots.covers(figure));
     }
   }
 
-  const emit = (name, detail) => document.dispatchEvent(new CustomEvent(`fwt:${name}`, { detail }));
-
-  function choose(texts) {
-    take(texts);
+  function choose(texts, refusal = words.not_taken) {
+    take(texts, refusal);
+    if ("theme" in texts) keepTheme(true);
+    runPending = false;
     writeAddress();
     reflect(texts);
     send({ kind: "choose", choices: { ...choices } });
@@ -143,20 +152,10 @@ window.fwt = (() => {
     send({ kind: "act", demo, action, args });
   }
 
-  async function copyLink() {
-    try {
-      await navigator.clipboard.writeText(address());
-      notify(words.copied);
-    } catch {
-      // Plain http has no clipboard.
-      notify(`${words.copy_by_hand} ${address()}`);
-    }
-  }
-
   function onInput({ target: input, type }) {
     const name = input.dataset.choice;
     if (!name || (input.type === "text") !== (type === "change")) return;
-    if (input.type !== "checkbox") return choose({ [name]: input.value });
+    if (input.type !== "checkbox") return choose({ [name]: input.value }, input.dataset.refused);
     const ticked = input.closest("fieldset").querySelectorAll("input:checked");
     choose({ [name]: Array.from(ticked, (box) => box.value).join(",") });
   }
@@ -174,10 +173,10 @@ window.fwt = (() => {
   }
 
   function onClick({ target }) {
-    const button = target.closest("[data-set], button[data-action], [data-copy-link], [data-print]");
+    if (target.closest("a[href]")) flushAddress();
+    const button = target.closest("[data-set], button[data-action], [data-print]");
     if (!button || button.getAttribute("aria-disabled") === "true") return;
-    const { set, action, args, copyLink: copies } = button.dataset;
-    if (copies !== undefined) copyLink();
+    const { set, action, args } = button.dataset;
     if ("print" in button.dataset) print();
     if (set) choose(Object.fromEntries(new URLSearchParams(set)));
     if (set === "") {
@@ -187,47 +186,62 @@ window.fwt = (() => {
     if (action) act(...action.split("."), JSON.parse(args ?? "{}"));
   }
 
-  take({ ...choices, ...Object.fromEntries(new URLSearchParams(location.search)) });
+  const asked = Object.fromEntries(new URLSearchParams(location.search));
+  // An address that Back returns to may be older than the reader's theme.
+  const returned = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  const theme = (returned && keptTheme()) || asked.theme || keptTheme() || choices.theme;
+  take({ ...choices, ...asked, theme }, words.refused);
+  if (asked.theme && choices.theme !== keptTheme()) keepTheme(false);
   send({ kind: "choose", choices: { ...choices } });
   document.addEventListener("input", onInput);
   document.addEventListener("change", onInput);
   document.addEventListener("change", onChange);
   document.addEventListener("click", onClick);
   // A browser may restore old form values after the page has been parsed.
-  window.addEventListener("pageshow", () => reflect());
+  window.addEventListener("pageshow", ({ persisted }) => (persisted && keptTheme() ? choose({ theme: keptTheme() }) : reflect()));
+  // Back and Forward move between places on the page. The choices stay, and the address follows them.
+  window.addEventListener("popstate", flushAddress);
   whenParsed(() => reflect());
 
-  document.addEventListener("fwt:drawn", () => reflect());
-  document.addEventListener("fwt:notice", ({ detail }) => notify(detail));
-  document.addEventListener("fwt:show", ({ detail }) => all(`[data-slot="${detail}"]`)[0].scrollIntoView({ block: "center" }));
-  document.addEventListener("fwt:failed", ({ detail }) => {
-    failure = detail;
+  on("drawn", () => reflect());
+  on("show", (slot) => all(`[data-slot="${slot}"]`)[0].scrollIntoView({ block: "center" }));
+  on("failed", (message) => {
+    failure = message;
     live = false;
     withdraw(words.waiting);
+    withdraw(words.recomputing);
   });
-  document.addEventListener("fwt:settled", () => {
+  on("settled", () => {
     inFlight = false;
     if (!live) {
       live = true;
+      runPending = false;
       withdraw(words.waiting);
+      writeAddress();
       reflect();
     }
+    if (!queue.length) emit("quiet");
     pump();
   });
-  document.addEventListener("fwt:download", ({ detail: { name, data, type } }) => {
+  on("download", ({ name, data, type }) => {
     const link = Object.assign(document.createElement("a"), { download: name });
     link.href = URL.createObjectURL(new Blob([data], { type }));
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   });
 
-  // The loader calls this once the worker can take messages. Each is answered by the event fwt:settled.
+  // The loader calls this whenever a new worker can take messages. Each is answered by the event fwt:settled.
   function connect(poster) {
-    post = poster;
+    if (failure) withdraw(failure);
+    failure = null;
     inFlight = false;
-    queue.unshift({ kind: "choose", choices: { ...choices } });
+    connecting = [{ kind: "choose", choices: { ...choices } }];
+    emit("connected");
+    queue.unshift(...connecting);
+    connecting = null;
+    post = poster;
     pump();
   }
 
-  return { choices, choose, act, send, notify, emit, connect };
+  Object.assign(fwt, { choices, choose, act, send, connect, address });
 })();

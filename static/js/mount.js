@@ -1,20 +1,6 @@
-// Shows the worker's Bokeh document. A Panel pane is morphed into its slot, so focus stays and marks can move;
-// a plot gets a view of its own.
+// Shows the worker's Bokeh document. A Panel pane goes to its slot, and a plot gets a view of its own.
 fwt.mount = (() => {
   let doc;
-
-  function draw(slot, pane) {
-    const next = slot.cloneNode();
-    next.innerHTML = pane.text;
-    morphdom(slot, next, {
-      childrenOnly: true,
-      onBeforeElUpdated(now, wanted) {
-        if (now.tagName === "DETAILS") wanted.open = now.open;
-        if (now === document.activeElement && now.type === "text" && now.dataset.args === wanted.dataset.args) return false;
-        return !now.isEqualNode(wanted);
-      },
-    });
-  }
 
   async function open(json) {
     doc = Bokeh.require("document").Document.from_json(json);
@@ -28,8 +14,8 @@ fwt.mount = (() => {
           document.addEventListener("fwt:chosen", ({ detail }) => "theme" in detail && repaint());
           matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
         } else {
-          model.properties.text.change.connect(() => draw(slot, model));
-          draw(slot, model);
+          model.properties.text.change.connect(() => fwt.slots.put(model.tags[0], model.text));
+          fwt.slots.put(model.tags[0], model.text);
         }
       }
     }
