@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ..kernels.network import Links, Network, scale
+from ..kernels.teaching import karate
 
 NAMES = ("german", "recidivism")
 FOLDER = Path(__file__).parent.parent / "content" / "data"
@@ -142,9 +143,11 @@ def unpack(data: bytes) -> Network:
 
 @cache
 def load(name: str) -> Network:
-    """The data set `name`, one of NAMES."""
+    """The data set `name`, one of NAMES, or "karate": a small one with no columns and no task."""
+    if name == "karate":
+        return karate.club()
     if name not in NAMES:
-        raise ValueError(f"no data set is named {name!r}; choose from {', '.join(NAMES)}")
+        raise ValueError(f"no data set is named {name!r}; choose from {', '.join(NAMES)}, karate")
     if IN_BROWSER:
         return unpack(prepared_path(name).read_bytes())
     table = _table(name)

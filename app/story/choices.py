@@ -9,8 +9,10 @@ from ...kernels.gcn.recipes import DEFAULTS
 from ...kernels.paper.directions import DIRECTIONS
 from ...kernels.paper.runs import MODELS
 from ...kernels.splits import DEFAULT_REVEAL, REVEALS, SPLITS
+from ...kernels.teaching import karate
 from ..datasets import GERMAN_COLUMNS, NAMES
 from ..ui.choices import Choices
+from .club import FRIENDSHIPS
 
 EMBEDDABLE = ("friends", "columns", "direction", "train", "defend")
 
@@ -34,6 +36,13 @@ class StoryChoices(Choices):
     angle: Any = param.Integer(90, bounds=(0, 180), step=5)
     direction: Any = param.Selector(objects=list(DIRECTIONS))
     removed: Any = param.Selector(objects=["no", "yes"])
+
+    #: The karate club's members are counted from 1.
+    member: Any = param.Integer(9, bounds=(1, karate.MEMBERS))
+    layers: Any = param.Selector(objects=[1, 2])
+    hide: Any = param.ListSelector(default=[], objects=[row + 1 for row in karate.showing()])
+    cut: Any = param.ListSelector(default=[], objects=list(FRIENDSHIPS))
+    trained: Any = param.Selector(objects=["no", "yes"])
 
     model: Any = param.Selector(objects=["dpgcn", *(model for model in MODELS if model != "dpgcn")])
     data: Any = param.Selector(objects=list(NAMES))

@@ -6,7 +6,8 @@ from .columns import Columns
 from .defend import Defend
 from .direction import Direction
 from .friends import Friends
+from .inside import Inside
 from .shadow import Shadow
 from .train import Train
 
-PAGE = Page(__name__, StoryChoices, (Friends, Columns, Shadow, Direction, Train, Defend))
+PAGE = Page(__name__, StoryChoices, (Friends, Columns, Shadow, Direction, Inside, Train, Defend))

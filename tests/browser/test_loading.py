@@ -27,11 +27,11 @@ def test_the_page_works_while_loading_and_keeps_what_was_asked(host, page):
     while page.locator("#notices button").count():
         page.locator("#notices button").first.click()
 
-    assert page.locator(".decide button").evaluate("(button) => button.getBoundingClientRect().bottom") < 640
-    for card in page.locator("[data-truth]").all():
-        card.get_by_label("Man", exact=True).check()
+    assert page.locator("[data-tell]").evaluate("(button) => button.getBoundingClientRect().bottom") < 640
+    for _ in range(17):
+        page.get_by_role("button", name="Coach").click()
     page.get_by_role("button", name="Show the truth").click()
-    expect(page.locator(".outcome")).to_contain_text("You got 3 of 5")
+    expect(page.locator(".outcome")).to_contain_text("You got 10 of 17")
 
     expect(page.locator("#friends .demo")).to_have_class(re.compile("stale"))
     expect(slot(page, "friends.source")).to_contain_text("Split 1,")

@@ -1,6 +1,7 @@
 """Renders the story: the chapters of content/story, with the figures of static/templates/story_figures.html."""
 
 import re
+from functools import cache
 from typing import Any
 
 from ...publish.cache import PACKAGE
@@ -12,7 +13,7 @@ from ...ui.markup import tag
 from ...ui.words import words
 from .. import marks, train_views
 from ..page import PAGE
-from . import defend, opening
+from . import defend, inside, opening
 from . import figures as story_figures
 from .diagram import diagram
 from .facts import gather
@@ -40,7 +41,7 @@ def render(site: Site) -> dict[str, str | bytes]:
         "story.html",
         "index.html",
         page=PAGE,
-        css=["story.css", "story_figures.css", "story_opening.css", "story_defend.css"],
+        css=["story.css", "story_figures.css", "club.css", "story_opening.css", "story_inside.css", "story_defend.css"],
         js=["story.js", "opening.js"],
         title=words("common").plain("title"),
         description=say.plain("description"),
@@ -52,6 +53,8 @@ def render(site: Site) -> dict[str, str | bytes]:
         charts=charts,
         marks=marks,
         fixed=story_figures,
+        own_controls=cache(lambda name: Controls(PAGE.choices, words(name).under("choices"))),
+        inside_figure=inside,
         opening_figure=opening,
         defend_figures=defend,
         train_views=train_views,

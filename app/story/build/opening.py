@@ -1,44 +1,42 @@
-"""The story's opening."""
+"""The story's opening: the karate club, with everything that static/js/opening.js needs to take guesses."""
 
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
-from ....kernels.splits import DEFAULT_REVEAL
-from ... import german
-from ...ui import charts
+from ....kernels.attackers.vote import tally
+from ....kernels.randomness import Stream
+from ....kernels.teaching import karate
 from ...ui.markup import tag
-from ...ui.words import words
-from .. import marks
-from ..friends import revealed_answers
+from .. import club
 
-story, say = words("story"), words("opening")
-
-#: The opening's applicants have few enough revealed links to count at a glance.
-FEWEST, MOST = 4, 10
+say = club.say.under("opening")
 
 
 def opening() -> dict[str, Any]:
-    """The first three men and two women of split 1 with a few links and no tie, whether the vote is right or not."""
-    split, release = german.setting(1, DEFAULT_REVEAL)
-    truth, guesses = german.network().secret.tolist(), german.score("vote", 1, DEFAULT_REVEAL).guesses
-    places = {german.MAN: 3, german.WOMAN: 2}
-    cards = []
-    for person in split.private.tolist():
-        answers = revealed_answers(release, person)
-        men, women = np.bincount(answers, minlength=2).tolist()
-        if FEWEST <= len(answers) <= MOST and men != women and places[truth[person]]:
-            places[truth[person]] -= 1
-            label = say.plain("opening.linked", men=story.count("men", men), women=story.count("women", women))
-            group = marks.GROUPS[truth[person]]
-            center = tag("text", "?", class_="asked"), tag("text", story(f"letter.{group}"), class_="told")
-            cards.append(
-                {"row": person, "truth": story(f"answer.{group}"), "drawing": marks.ego(answers, center, label)}
-            )
-    # How they were chosen would give the answers away, so it shows with the truth.
-    chosen = tag("span", say("opening.source", low=FEWEST, high=MOST), class_="told")
+    """The picture, and how many of the private half their friends' majority gets right. A tie is not right."""
+    network = karate.club()
+    votes, truth = tally(network.release(karate.showing())), network.secret
+    # Zachary numbered one side mostly before the other, so they are asked about in a shuffled order.
+    asked = Stream(1).shuffle(np.setdiff1d(np.arange(karate.MEMBERS), karate.showing())).tolist()
+
+    def shown(row: int) -> Markup:
+        side = karate.SIDES[truth[row]]
+        return club.member(club.HOME, row, side, club.face(club.say(f"letter.{side}")), data_member=row + 1)
+
+    def private(row: int) -> Markup:
+        friends = dict(zip(karate.SIDES, votes[row].tolist(), strict=True))
+        label = say.plain("member", member=row + 1, **friends)
+        pick = tag("input", type="radio", name="asked", checked=row == asked[0], aria_label=label, autocomplete="off")
+        parts = pick, club.face(club.say("letter.unknown"))
+        return club.member(club.HOME, row, "", parts, data_member=row + 1, data_truth=karate.SIDES[truth[row]])
+
+    links = (club.link(club.HOME, ends, data_ends=f"{ends[0] + 1} {ends[1] + 1}") for ends in karate.FRIENDSHIPS)
+    members = (*map(shown, karate.showing()), *map(private, asked))
     return {
-        "cards": cards,
-        "vote": say("opening.vote", right=sum(guesses[c["row"]] == truth[c["row"]] for c in cards), count=len(cards)),
-        "source": charts.source("build", (say("opening.real"), " ", chosen)),
+        "picture": club.picture(links, members, say.plain("label")),
+        "right": sum(int(votes[row, truth[row]] > votes[row, 1 - truth[row]]) for row in asked),
+        "count": len(asked),
+        "sides": karate.SIDES,
     }
