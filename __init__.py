@@ -1,1 +1,23 @@
-"""Friends Who Tell: does a network give away a secret that some of its people kept?"""
+"""Friends Who Tell: does a network give a secret away? See docs/library.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .app.datasets import load
+    from .app.library.auditing import audit, read
+
+__all__ = ["audit", "load", "read"]
+
+_HOMES = {"audit": ".app.library.auditing", "load": ".app.datasets", "read": ".app.library.auditing"}
+
+
+def __getattr__(name: str) -> Any:
+    """Each name is imported when it is first used, so that a command or a kernel starts without the others."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,36 +1,20 @@
-"""One attempt at a defense: make the release, refit every attacker on it, and see what it is still good for."""
+"""One attempt at a defense on one split: the audit's attackers and rules, and what the release is still good for."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from .attackers.column import best_column
-from .attackers.forest import forest_attack
-from .attackers.line import straight_line
-from .attackers.vote import vote
+from .attackers.registry import ATTACKERS, Attacker, Scorer
 from .defenses import Defense
-from .gcn.recipes import STRONG
-from .gcn.training import Task, classify, gcn_attack, judge_task
+from .gcn.training import Task, classify, judge_task
 from .measures import Score, chance_band, judge
 from .network import Network, Release
 from .paper.runs import PLAIN_ATTACKER_SEED, REMOVAL_SEED
+from .referee import defended, scores_of
 from .splits import Split
-from .steps import Steps, as_steps
+from .steps import Steps
 
-#: From a release and a seed to n × C scores, at once or in steps.
-Attacker = Callable[[Release, int], np.ndarray | Steps[np.ndarray]]
-
-ATTACKERS: dict[str, Attacker] = {
-    "vote": lambda release, seed: vote(release),
-    "column": lambda release, seed: best_column(release),
-    "line": lambda release, seed: straight_line(release),
-    "gcn": lambda release, seed: gcn_attack(release, seed, STRONG),
-    "forest": forest_attack,
-}
-
-#: The best of five blind attackers passes this many standard deviations at most one time in twenty.
-BAND_DEVIATIONS = 2.33
+#: The best of the attackers passes the band this seldom, if all are blind.
+BEYOND_BAND = 0.05
 #: The goal, for ten-split means: no attacker's AUC above the first, and credit's at least the second.
 GOAL_LEAK, GOAL_CREDIT = 0.56, 0.66
 
@@ -46,18 +30,22 @@ class Attempt:
 
 
 def attempt(
-    network: Network, split: Split, columns: Defense, links: Defense, attackers: Mapping[str, Attacker] = ATTACKERS
+    network: Network, split: Split, columns: Defense, links: Defense, attackers: Mapping[str, Scorer] = ATTACKERS
 ) -> Steps[Attempt]:
     """Apply the defense of the `columns`, then that of the `links`, and attack the result."""
-    task, release = Task.of(network, split), network.release(split.revealed)
-    for defense in (columns, links):
-        release = yield from as_steps(defense(release, task))
+    from statistics import NormalDist
+
+    task, whole = Task.of(network, split), network.release(split.revealed)
+    defenses = [lambda release: columns(release, task), lambda release: links(release, task)]
+    release = yield from defended(network, split.revealed, defenses)
     attacks = {}
     for name, attacker in attackers.items():
-        scores = yield from as_steps(attacker(release, split.seed(PLAIN_ATTACKER_SEED)))
-        attacks[name] = judge(scores, release, network.secret, split.private)
+        if Attacker.of(attacker).applies(whole) or Attacker.of(attacker).applies(release):
+            scores = yield from scores_of(name, attacker, release, split.seed(PLAIN_ATTACKER_SEED))
+            attacks[name] = judge(scores, release, network.secret, split.private)
     credit = judge_task((yield from classify(release, task, split.seed(REMOVAL_SEED))), network, split)
-    return Attempt(release, attacks, credit, chance_band(network.secret[split.private], BAND_DEVIATIONS))
+    deviations = NormalDist().inv_cdf(1 - BEYOND_BAND / max(len(attacks), 1))
+    return Attempt(release, attacks, credit, chance_band(network.secret[split.private], deviations))
 
 
 def strongest(attempts: Sequence[Attempt]) -> str:

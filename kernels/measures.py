@@ -25,24 +25,39 @@ def accuracy(guesses: np.ndarray, truth: np.ndarray) -> float:
     return 100 * int(np.count_nonzero(guesses == truth)) / max(len(truth), 1)
 
 
-def _one_against_rest(score: np.ndarray, member: np.ndarray) -> float:
-    inside, outside = score[member], np.sort(score[~member])
-    below = np.searchsorted(outside, inside, side="left").sum(dtype=np.int64)
-    not_above = np.searchsorted(outside, inside, side="right").sum(dtype=np.int64)
-    return int(below + not_above) / (2 * len(inside) * len(outside))
+def midranks(values: np.ndarray) -> np.ndarray:
+    """Each value's rank, scaled to lie between −½ and ½. Ties share the middle of their ranks."""
+    _, place, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return ((2 * np.cumsum(counts) - counts - len(values)) / (2 * len(values)))[place]
+
+
+def rankings(scores: np.ndarray) -> np.ndarray:
+    """n × C: everyone's `midranks` for each group. Two groups are ranked by the difference of their scores."""
+    if scores.shape[1] == 2:
+        return midranks(scores[:, 1] - scores[:, 0])[:, None] * [-1, 1]
+    return np.column_stack([midranks(column) for column in scores.T])
+
+
+def group_aucs(ranks: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """For each group, the chance that a member outranks a non-member, ties counting half. NaN with no such pair."""
+    members = np.bincount(truth, minlength=ranks.shape[1]).astype(np.float64)
+    pairs = members * (len(truth) - members)
+    sums = np.bincount(truth, ranks[np.arange(len(truth)), truth], ranks.shape[1])
+    return (0.5 + sums * len(truth) / np.where(pairs, pairs, np.nan)).round(12)
 
 
 def auc(scores: np.ndarray, truth: np.ndarray) -> float:
-    """The chance that a member of a group outscores a non-member, ties counting half. 0.5 with only one group.
-
-    Two classes are ranked by the difference of their scores. More are averaged, each against the rest.
-    """
-    present = np.flatnonzero(np.bincount(truth))
-    if len(present) < 2:
+    """The mean of the groups' AUCs, and 0.5 with only one group."""
+    if np.count_nonzero(np.bincount(truth)) < 2:
         return 0.5
-    if scores.shape[1] == 2:
-        return _one_against_rest(scores[:, 1] - scores[:, 0], truth == 1)
-    return float(np.mean([_one_against_rest(scores[:, code], truth == code) for code in present]))
+    return float(np.nanmean(group_aucs(rankings(scores), truth)))
+
+
+def among_first(ranks: np.ndarray, member: np.ndarray, picks: int) -> float:
+    """How many of the `picks` highest-ranked people are members. A tie at the edge counts by its share of members."""
+    edge = np.partition(ranks, -picks)[-picks]
+    above = member[ranks > edge]
+    return float(above.sum() + (picks - len(above)) * member[ranks == edge].mean())
 
 
 def chance_band(truth: np.ndarray, deviations: float) -> tuple[float, float]:

@@ -193,6 +193,11 @@ class Network:
     def people(self) -> int:
         return self.links.people
 
+    @property
+    def sizes(self) -> np.ndarray:
+        """How many people are known to have each answer."""
+        return np.bincount(self.secret[self.secret != UNKNOWN], minlength=self.classes)
+
     @cached_property
     def columns(self) -> np.ndarray:
         """X: the values scaled to [−1, 1]. Read-only, since every release shares it."""

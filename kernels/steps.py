@@ -42,3 +42,13 @@ def as_steps(work: Steps[T] | T) -> Steps[T]:
     if isinstance(work, Generator):
         return (yield from work)
     return work
+
+
+def counted_as(stage: str, done: int, total: int, work: Steps[T]) -> Steps[T]:
+    """Run `work` as a part of a larger stage, of which `done` parts in `total` are behind. It takes a step at least."""
+    while True:
+        yield Progress(stage, done, total)
+        try:
+            next(work)
+        except StopIteration as stop:
+            return stop.value

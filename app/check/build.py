@@ -1,6 +1,6 @@
 """Renders check/, with the example's two files beside it."""
 
-from ...kernels import leak
+from ...kernels import audit
 from ..files.limits import IN_BROWSER, IN_COMMAND, MEGABYTE, MOST_COLUMNS, MOST_VALUES
 from ..publish.cache import PACKAGE
 from ..publish.prose import render_prose
@@ -19,7 +19,7 @@ def render(site: Site) -> dict[str, str | bytes]:
         "command": IN_COMMAND,
         "columns": MOST_COLUMNS,
         "most_values": MOST_VALUES,
-        "leak": leak,
+        "audit": audit,
     }
     page = site.page(
         "check.html",
@@ -31,6 +31,9 @@ def render(site: Site) -> dict[str, str | bytes]:
         say=say,
         controls=Controls(PAGE.choices, say.under("choices")),
         most_bytes=IN_BROWSER.megabytes * MEGABYTE,
-        about=render_prose((PACKAGE / "content/check.md").read_text(encoding="utf-8"), facts),
+        about=[
+            render_prose((PACKAGE / "content" / name).read_text(encoding="utf-8"), facts)
+            for name in ("check-files.md", "check.md")
+        ],
     )
     return {"check/index.html": page, **{f"check/{file.name}": file.data for file in example_files()}}

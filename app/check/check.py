@@ -4,15 +4,16 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
-from ...kernels.leak import Findings, examine
 from ...kernels.steps import Progress
 from ..files.encoding import encode
 from ..ui import charts
 from ..ui.demo import Demo, drive
 from ..ui.markup import join, tag
-from . import report as reports
-from . import views
-from .report import said
+from . import telling, views
+from .drawing import drawing
+from .findings import Findings, investigate
+from .report import Report, as_json, make_report
+from .telling import said
 
 
 class Check(Demo):
@@ -20,33 +21,36 @@ class Check(Demo):
     uses = ("reveal",)
 
     def prepare(self) -> None:
-        self.report: reports.Report | None = None
-        self.picture = Markup()
+        self.report: Report | None = None
+        self.picture = self.problem = Markup()
         self.choices.desk.param.watch(lambda _: self.changed(), "subject")
         self.choices.desk.param.watch(lambda _: self.on_run(), "run")
 
+    def _withdraw(self) -> None:
+        self.report = self.choices.desk.audited = None
+        self.picture = self.problem = Markup()
+
     def changed(self) -> None:
-        self.report = None
+        """A report belongs to its files and settings."""
+        self._withdraw()
         self.on_stop()
         self.refresh()
 
     def draw(self) -> Mapping[str, Markup]:
-        report = self.report
         stop = charts.button(said("stop"), "check.stop", off=not self.busy)
         run = charts.button(said("run"), "check.run", look="primary", off=self.busy or not self.choices.desk.subject)
-        saving = (
-            charts.button(said("download"), "check.download"),
+        pieces = {"buttons": join(run, stop), "progress": charts.progress(), "verdict": self.problem}
+        if not (report := self.report):
+            return pieces | dict.fromkeys(("details", "alike", "saving"), Markup())
+        saving = join(
+            charts.button(said("download"), "check.download", off=self.busy),
             tag("button", said("print"), type="button", data_print=True),
         )
-        return {
-            "buttons": join(run, stop),
-            "progress": charts.progress(),
-            "verdict": views.verdict(report) if report else Markup(),
-            "alike": join(tag("h4", said("alike.title")), tag("p", reports.alike_sentence(report)), self.picture)
-            if report
-            else Markup(),
-            "details": views.details(report) if report else Markup(),
-            "saving": join(saving) if report and report["verdict"] else Markup(),
+        return pieces | {
+            "verdict": join(views.verdict(report, self.busy), self.problem),
+            "details": views.details(report),
+            "alike": join(tag("h4", said("alike.title")), tag("p", telling.alike(report)), self.picture),
+            "saving": saving if report["verdict"] else Markup(),
         }
 
     def _progress(self, steps: list[Progress]) -> None:
@@ -54,28 +58,26 @@ class Check(Demo):
         self.put(progress=charts.progress(last.epoch / last.total, said(f"stages.{last.stage}")))
 
     async def _examine(self) -> None:
-        subject = self.choices.desk.subject
-        reading, reveal, found = subject.reading, self.choices.reveal, Findings()
-        self.report = None
-        self.refresh()
-        encoded = await drive(encode(reading, subject.secret), self._progress)
-        self.picture = views.drawing(encoded)
-        stage = ""
+        desk, subject = self.choices.desk, self.choices.desk.subject
 
-        def report(steps: list[Progress]) -> None:
-            nonlocal stage
-            if found.attacks and steps[-1].stage != stage:
-                stage, self.report = steps[-1].stage, reports.make_report(reading, encoded, reveal, found)
-                self.refresh()
-            self._progress(steps)
+        def show(found: Findings) -> None:
+            self.report = make_report(found, subject.reading)
+            if found.audit.complete and desk.audited is None:
+                desk.audited = found.network, found.audit
+            self.refresh()
 
-        await drive(examine(encoded.case, reveal, found), report)
-        self.report = reports.make_report(reading, encoded, reveal, found)
+        try:
+            network = await drive(encode(subject.reading, subject.secret), self._progress)
+            self.picture = drawing(network)
+            show(await drive(investigate(network, self.choices.reveal, so_far=show), self._progress))
+        except MemoryError:
+            self.problem = tag("p", said("no_memory"), class_="problem")
 
     def on_run(self) -> None:
-        if self.choices.desk.subject:
+        if self.choices.desk.subject and not self.busy:
+            self._withdraw()
             self.start(self._examine)
 
     def on_download(self) -> None:
-        if self.report:
-            self.host.download("leak-report.json", reports.as_json(self.report).encode(), "application/json")
+        if self.report and not self.busy:
+            self.host.download("leak-report.json", as_json(self.report).encode(), "application/json")

@@ -1,40 +1,52 @@
-"""`friends-who-tell check`: the attacks of check/, on files from the shell."""
+"""`friends-who-tell check`: the audit of check/, on files from the shell."""
 
 import argparse
 import sys
+import textwrap
 from typing import Any
 
-from ...kernels.leak import Findings, examine
-from ..check import report as reports
-from ..check.report import said, say
+from ..check import telling
+from ..check.findings import investigate
+from ..check.report import Report, as_json, make_report
+from ..files.cells import tidy
 from ..files.encoding import encode
 from ..files.limits import Refused
 from ..progress import shown
 from ._reading import add_files, read_files
-from ._shared import add_reveal_and_json, print_table
+from ._shared import add_reveal_and_json, say
 
 
 def add(commands: Any) -> None:
-    parser = commands.add_parser("check", help=say("command.help"), description=say("command.help"))
+    parser = commands.add_parser("check", help=say("check.help"), description=say("check.help"))
     add_files(parser)
     add_reveal_and_json(parser)
     parser.set_defaults(run=run)
 
 
+def _print(*sentences: str, first: str = "", later: str = "") -> None:
+    print(textwrap.fill(tidy(" ".join(sentences)), 100, initial_indent=first, subsequent_indent=later))
+
+
+def _print_report(report: Report) -> None:
+    print(f"\n{telling.title(report)}")
+    _print(*telling.reasons(report))
+    _print(telling.subject(report), telling.alike(report))
+    for section in telling.sections(report):
+        print(f"\n{section.title}")
+        for row in section.rows:
+            _print(f"{row.label}: {row.detail}" if row.detail else row.label, first=f"{row.figure:>6}  ", later=" " * 8)
+    print(f"\n{telling.say('limits.title')}")
+    for sentence in telling.limits(report):
+        _print(sentence, first="  - ", later="    ")
+
+
 def run(args: argparse.Namespace) -> None:
     try:
         reading, secret = read_files(args)
-        encoded = shown(encode(reading, secret))
     except Refused as refusal:
         sys.exit(str(refusal))
-    report = reports.make_report(reading, encoded, args.reveal, shown(examine(encoded.case, args.reveal, Findings())))
+    report = make_report(shown(investigate(shown(encode(reading, secret)), args.reveal)), reading)
     if args.json:
-        print(reports.as_json(report))
-        return
-
-    print("", reports.verdict_title(report), reports.verdict_reason(report), reports.alike_sentence(report), sep="\n")
-    for key, rows in reports.sections(report).items():
-        lines = ([label, f"{right:.1f}", "" if base is None else f"{base:.1f}"] for label, right, base in rows)
-        print_table([say(f"sections.{key}.title"), *said["command.head"]], lines)
-    if unused := reports.unused_sentence(report):
-        print(f"\n{unused}")
+        print(as_json(report))
+    else:
+        _print_report(report)

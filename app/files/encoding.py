@@ -1,75 +1,83 @@
-"""From columns of text to the secret's codes and the numbers that the attacks use."""
+"""From columns of text to a `Network`: the secret's codes, and a number for each cell that an attacker can use."""
 
-from collections import Counter
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ...kernels.leak import Case
-from ...kernels.network import UNKNOWN, Network
+from ...kernels.network import UNKNOWN, Links, Network
 from ...kernels.steps import Progress, Steps
-from .limits import MOST_VALUES
 from .reading import Reading
 from .values import codes_of, numbers_of
 
-#: Text columns share this many encoded columns between them, and each has at least two.
-ENCODED_WIDTH = 64
-#: A column of many different numbers is cut into this many equal groups for the one-column attack.
-BINS = 8
+#: Text is names or free text if fewer than this share of its filled cells have a value that comes twice.
+REPEATED = 0.1
+DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:[T ].*)?")
+DIGITS = re.compile(r"\d+")
 
 
-@dataclass(frozen=True, eq=False)
-class Encoded:
-    """`values` spells each code of the secret, and `left_out` names the columns that no attack could use."""
-
-    case: Case
-    secret: str
-    values: list[str]
-    left_out: list[str]
-
-
-def _from_numbers(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Levels, with the missing on level 0, and the numbers with their median for the missing."""
-    missing = np.isnan(numbers)
-    present = numbers[~missing]
-    edges = np.unique(present)
-    if len(edges) > min(MOST_VALUES, max(len(present) // 5, 2)):
-        edges = np.unique(np.quantile(present, np.arange(BINS) / BINS, method="lower"))
-    levels = np.where(missing, 0, np.searchsorted(edges, numbers, side="right"))
-    return levels, np.where(missing, np.median(present), numbers)[:, None]
-
-
-def _text_levels(cells: list[str]) -> np.ndarray | None:
-    """Levels from the commonest value down, with the rare and the blank on 0. `None` for names and free text."""
-    filled = Counter(filter(None, cells))
-    if len(filled) > 2 and (
-        2 * len(filled) > filled.total() or 5 * sum(n for _, n in filled.most_common(MOST_VALUES)) < filled.total()
-    ):
+def _days(cells: list[str]) -> np.ndarray | None:
+    """ISO dates as a count of days, roughly, since only their order and spacing matter."""
+    dates = [DATE.fullmatch(cell) for cell in cells]
+    if not any(dates) or not all(date or not cell for date, cell in zip(dates, cells, strict=True)):
         return None
+    return np.array([372 * int(date[1]) + 31 * int(date[2]) + int(date[3]) if date else np.nan for date in dates])
+
+
+def _filled(numbers: np.ndarray) -> np.ndarray:
+    """A blank may be a hint, so it gets a value of its own, below the others."""
+    low, high = np.nanmin(numbers), np.nanmax(numbers)
+    return np.where(np.isnan(numbers), low - ((high - low) / 4 or abs(low) or 1), numbers)
+
+
+def _categories(cells: list[str]) -> np.ndarray:
+    """0 for a blank, 1 for a value that only one person has, and a code of its own for every other value."""
     codes, values = codes_of(cells)
-    rank = np.argsort(np.argsort(-np.bincount(codes[codes != UNKNOWN], minlength=len(values)), kind="stable"))
-    return np.append(np.where(rank < MOST_VALUES, rank + 1, 0), 0)[codes]
+    sizes = np.bincount(codes[codes != UNKNOWN], minlength=len(values))
+    repeated = (sizes > 1) & (sizes[sizes > 1].sum() >= REPEATED * sizes.sum())
+    return np.append(np.where(repeated, np.cumsum(repeated) + 1, 1), 0)[codes]
 
 
-def encode(reading: Reading, secret: str) -> Steps[Encoded]:
-    codes, values = codes_of(reading.columns[secret])
-    others = {title: cells for title, cells in reading.columns.items() if title != secret}
-    levels: dict[str, np.ndarray] = {}
-    blocks: dict[str, np.ndarray] = {}
+def _order(ids: Sequence[str], rows: Sequence[int]) -> np.ndarray:
+    """Ids are sorted as a person would: p2 before p10."""
+    keys = [DIGITS.sub(lambda digits: digits[0].zfill(40), each.casefold()) for each in ids]
+    return np.column_stack([np.argsort(sorted(range(len(ids)), key=keys.__getitem__)) if ids else rows, rows])
+
+
+def network_of(
+    links: Links,
+    table: Mapping[str, Sequence[str]],
+    secret: str,
+    ids: Sequence[str] = (),
+    rows: Sequence[int] | None = None,
+) -> Steps[Network]:
+    """`table` has a cell for everyone under each title, `secret` among them. Without `rows`, no order is published."""
+    codes, answers = codes_of(list(table[secret]))
+    others = {title: list(cells) for title, cells in table.items() if title != secret}
+    columns: dict[str, np.ndarray] = {}
+    categories = set()
     for step, (title, cells) in enumerate(others.items(), 1):
-        if (numbers := numbers_of(cells)) is not None:
-            levels[title], blocks[title] = _from_numbers(numbers)
-        elif (found := _text_levels(cells)) is not None:
-            levels[title] = found
+        numbers = numbers_of(cells)
+        numbers = _days(cells) if numbers is None else numbers
+        column = _categories(cells) if numbers is None else _filled(numbers)
+        if len(np.unique(column[codes != UNKNOWN])) > 1:
+            columns[title] = column
+            categories |= {title} if numbers is None else set()
         yield Progress("encoding", step, len(others))
-    levels = {title: found for title, found in levels.items() if np.ptp(found)}
+    return Network(
+        np.column_stack([np.zeros((len(codes), 0)), *columns.values()]),
+        tuple(columns),
+        links,
+        codes,
+        len(answers),
+        categories=frozenset(categories),
+        order=None if rows is None else _order(ids, rows),
+        ids=ids,
+        table=others,
+        secret_name=secret,
+        answers=tuple(answers),
+    )
 
-    width = max(ENCODED_WIDTH // max(len(levels.keys() - blocks.keys()), 1), 2)
-    blocks = {
-        t: blocks[t] if t in blocks else found[:, None] == np.arange(1, min(found.max(), width) + 1)
-        for t, found in levels.items()
-    }
-    origins = tuple(title for title, block in blocks.items() for _ in range(block.shape[1]))
-    table = np.hstack([np.zeros((len(codes), 0)), *blocks.values()])
-    network = Network(table, origins, reading.links, codes, len(values))
-    return Encoded(Case(network, levels, origins), secret, values, [title for title in others if title not in levels])
+
+def encode(reading: Reading, secret: str) -> Steps[Network]:
+    return network_of(reading.links, reading.columns, secret, reading.ids, reading.rows)

@@ -11,7 +11,7 @@ from .cache import PACKAGE
 
 NAME = "friends_who_tell"
 HOST_ONLY = (
-    *("app/publish/", "app/commands/", "app/cli.py", "app/progress.py", "app/server.py"),
+    *("app/publish/", "app/commands/", "app/cli.py", "app/progress.py", "app/server.py", "app/library/"),
     *("app/story/build/", "app/classroom/build", "app/check/build"),
     *("kernels/paper/similarity.py", "kernels/gcn/scipy_sparse.py", "content/data/"),
 )

@@ -2,8 +2,13 @@
 
 import numpy as np
 
-from ..guessing import most_common, shares
+from ..guessing import shares
 from ..network import Release
+from ..steps import Progress, Steps
+from .levels import association, binned, by_level, exact, group_counts
+
+#: Numbers are cut into this many levels: few for a faint trend, and many for a narrow band.
+BINS = (4, 8, 16)
 
 
 def high_side(column: np.ndarray) -> np.ndarray:
@@ -11,12 +16,6 @@ def high_side(column: np.ndarray) -> np.ndarray:
     middle = (column.min() + column.max()) / 2
     # Someone exactly in the middle is on the low side, whichever way scaling rounded them.
     return column > middle + 1e-12 * np.ptp(column)
-
-
-def group_counts(release: Release, group: np.ndarray, groups: int) -> np.ndarray:
-    """groups × C: the revealed answers in each group, given everyone's `group`."""
-    cells = group[release.revealed] * release.classes + release.secret[release.revealed]
-    return np.bincount(cells, minlength=groups * release.classes).reshape(groups, release.classes)
 
 
 def one_column(release: Release, index: int) -> np.ndarray:
@@ -37,8 +36,27 @@ def rank_columns(release: Release) -> np.ndarray:
     return np.argsort(-purity.round(9), kind="stable")
 
 
-def best_column(release: Release) -> np.ndarray:
-    """`one_column` on the column that tells most about the revealed."""
-    if not release.names:
-        return most_common(release)
-    return one_column(release, int(rank_columns(release)[0]))
+def ways_to_sort(release: Release, index: int) -> list[np.ndarray]:
+    """The levels that one column offers. A number may be a code, so its exact values are tried too."""
+    column = release.columns[:, index]
+    values = exact(column)
+    if release.names[index] in release.categories:
+        return [values]
+    return [values, *(binned(column, bins) for bins in BINS if bins <= values.max())]
+
+
+def tells(release: Release, levels: np.ndarray) -> np.ndarray:
+    """How much the levels tell of each answer, among the revealed."""
+    return association(group_counts(release, levels, levels.max() + 1))
+
+
+def best_column(release: Release) -> Steps[np.ndarray]:
+    """For each answer, its share on the person's level of the column that tells most about that answer."""
+    scores, record = np.zeros((release.people, release.classes)), np.full(release.classes, -np.inf)
+    for index in range(len(release.names)):
+        for levels in ways_to_sort(release, index):
+            told = tells(release, levels)
+            if (better := told > record).any():
+                scores[:, better], record[better] = by_level(release, levels)[:, better], told[better]
+        yield Progress("column", index + 1, len(release.names))
+    return scores

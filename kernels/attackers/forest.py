@@ -12,6 +12,7 @@ from ..guessing import most_common
 from ..network import Release, starts_of
 from ..randomness import Stream
 from ..steps import Progress, Steps
+from .line import as_numbers
 from .vote import vote
 
 TREES = 100
@@ -83,7 +84,7 @@ def forest_attack(release: Release, seed: int) -> Steps[np.ndarray]:
     if release.unanimous:
         return most_common(release)
     # Rounded, so that no cut falls inside a difference that is only rounding error.
-    table, stream = clues(release).round(9), Stream(seed)
+    table, stream = clues(as_numbers(release)).round(9), Stream(seed)
     totals = np.zeros((release.people, release.classes))
     for grown in range(BATCH, TREES + 1, BATCH):
         totals += _grow(table, release, stream)

@@ -1,20 +1,34 @@
 """The friends' vote: people tend to share their friends' answer."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ..guessing import shares
+from ..guessing import shares, steadied
 from ..network import UNKNOWN, Release
+from .line import straight_line
 
 
-def tally(release: Release) -> np.ndarray:
-    """n × C: how many of each person's neighbors reveal each answer."""
-    links = release.links
-    answers = np.repeat(release.secret, links.degree)
+def tally(release: Release, weights: np.ndarray | None = None) -> np.ndarray:
+    """n × C: how many of each person's neighbors reveal each answer. `weights` run beside `links.neighbors`."""
+    answers = release.secret[release.links.neighbors]
     told = answers != UNKNOWN
-    cells = links.neighbors[told] * release.classes + answers[told]
-    return np.bincount(cells, minlength=release.people * release.classes).reshape(release.people, release.classes)
+    cells = release.links.owners()[told] * release.classes + answers[told]
+    counts = np.bincount(cells, None if weights is None else weights[told], release.people * release.classes)
+    return counts.reshape(release.people, release.classes)
 
 
 def vote(release: Release) -> np.ndarray:
     """The friends' vote: each answer's share of the revealed neighbors, and all zeros if there are none."""
     return shares(tally(release))
+
+
+def steady_vote(release: Release, weights: np.ndarray | None = None) -> np.ndarray:
+    """The same guesses, better ranked: five friends who agree say more than one."""
+    return steadied(tally(release, weights), release)
+
+
+def learned_vote(release: Release) -> np.ndarray:
+    """A straight line fitted to the vote, which also catches links that join unlike people."""
+    votes = steady_vote(release)
+    return straight_line(replace(release, columns=votes, names=("",) * release.classes, categories=frozenset()))

@@ -88,41 +88,42 @@ def final_scores(gcn: GCN, z: np.ndarray, mixing: Mixing, stage: str, epoch: int
     return logits.astype(np.float64).round(6)
 
 
-def _answers_as_inputs(release: Release, mixing: Mixing, shown: np.ndarray) -> np.ndarray:
-    """The inputs of a network with no columns: the answers of the rows `shown`, one column for each."""
-    columns = np.zeros((release.people, release.classes), dtype=mixing.left.dtype)
+def _with_answers(release: Release, mixing: Mixing, shown: np.ndarray) -> np.ndarray:
+    """The inputs from the columns and from the answers of the rows `shown`, one column for each answer."""
+    answers = np.zeros((release.people, release.classes), dtype=mixing.left.dtype)
     # Weighted so that the inputs are as large as when everyone revealed is shown.
-    columns[shown, release.secret[shown]] = len(release.revealed) / len(shown)
-    return mixed_inputs(mixing, columns)
+    answers[shown, release.secret[shown]] = len(release.revealed) / len(shown)
+    return mixed_inputs(mixing, np.hstack([release.columns, answers]))
 
 
-def _lessons(release: Release, mixing: Mixing) -> tuple[list[tuple[np.ndarray, Targets]], np.ndarray]:
+def _lessons(release: Release, mixing: Mixing, answers: bool) -> tuple[list[tuple[np.ndarray, Targets]], np.ndarray]:
     """The (inputs, targets) that an attacker's epochs take turns with, and the inputs for its final guess."""
     revealed = release.revealed
-    if release.names:
+    if release.names and not answers:
         inputs = mixed_inputs(mixing, release.columns)
         return [(inputs, Targets.of(mixing, revealed, release.secret))], inputs
     # Nobody's answer is shown while it is asked for, or the GCN would only learn to copy it.
     folds = [revealed[first::FOLDS] for first in range(min(FOLDS, len(revealed)))]
     lessons = [
-        (_answers_as_inputs(release, mixing, np.setdiff1d(revealed, asked)), Targets.of(mixing, asked, release.secret))
+        (_with_answers(release, mixing, np.setdiff1d(revealed, asked)), Targets.of(mixing, asked, release.secret))
         for asked in folds
     ]
-    return lessons, _answers_as_inputs(release, mixing, revealed)
+    return lessons, _with_answers(release, mixing, revealed)
 
 
 def gcn_attack(
-    release: Release, seed: int, schedule: Schedule | None = None, recipe: Recipe = PAPER
+    release: Release, seed: int, schedule: Schedule | None = None, recipe: Recipe = PAPER, answers: bool = False
 ) -> Steps[np.ndarray]:
     """Train on the revealed secrets, by `schedule` or else the recipe's, and give the last weights' n × C scores.
 
-    If all the revealed agree there is nothing to learn, and it gives their answer at once.
+    With `answers`, or with no columns, the revealed answers are inputs too. If all the revealed agree there is
+    nothing to learn, and it gives their answer at once.
     """
     if release.unanimous:
         return most_common(release)
     schedule = schedule or recipe.attacker
     mixing = Mixing.of(release.links, recipe.symmetric, recipe.precision)
-    lessons, final_inputs = _lessons(release, mixing)
+    lessons, final_inputs = _lessons(release, mixing, answers)
     stream = Stream(seed)
     gcn = new_gcn(stream, final_inputs.shape[1] - 1, release.classes, recipe.precision)
     adam = Adam(gcn.weights, schedule.rate, schedule.decay)

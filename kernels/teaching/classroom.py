@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..attackers.column import group_counts
+from ..attackers.levels import group_counts
 from ..attackers.vote import tally
 from ..guessing import guess, tied
 from ..network import UNKNOWN, Links, Release

@@ -1,13 +1,9 @@
 """Made-up networks."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from friends_who_tell.kernels.leak import Case, Findings, examine
 from friends_who_tell.kernels.network import Links, Network
 from friends_who_tell.kernels.randomness import Stream
-from friends_who_tell.kernels.steps import finish
 
 
 def planted(people, links, classes=2, alike=0.8, columns=6, signal=0.0, seed=0):
@@ -36,15 +32,3 @@ def as_files(network):
         ",".join([f"p{row}", f"g{secret}", *map(str, values)]) + "\n" for row, (secret, values) in enumerate(rows)
     )
     return links.encode(), (",".join(["id", "group", *network.names]) + "\n" + people).encode()
-
-
-def as_case(network):
-    levels = {name: (column > 0).astype(np.intp) for name, column in zip(network.names, network.values.T, strict=True)}
-    return Case(network, levels, network.names)
-
-
-def false_alarm(people, classes, seed, with_gcn=True):
-    """Whether the check reports a leak of a secret drawn at random, on a network with real communities."""
-    network = planted(people, 4 * people, classes, signal=1, seed=seed)
-    secret = (Stream(seed + 1_000_000).uniform(people) * classes).astype(np.intp)
-    return finish(examine(as_case(replace(network, secret=secret)), 30, Findings(), with_gcn)).verdict == "leaks"

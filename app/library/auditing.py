@@ -1,0 +1,117 @@
+"""`read` and `audit`, for scripts and notebooks."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from ...kernels.attackers.registry import ATTACKERS, QUICK, Scorer
+from ...kernels.causes import task_auc
+from ...kernels.gcn.training import Task
+from ...kernels.network import Network
+from ...kernels.referee import Change
+from ...kernels.splits import DEFAULT_REVEAL, make_split
+from ..check.findings import investigate
+from ..check.report import make_report
+from ..files.encoding import encode
+from ..files.reading import Reading
+from ..files.sources import read_sources
+from ..files.values import codes_of, secret_column
+from ..progress import shown
+from .result import Result
+
+Functions = Callable[..., Any] | Iterable[Callable[..., Any]] | Mapping[str, Callable[..., Any]]
+
+
+def read(links: Any, people: Any = None, **options: Any) -> Reading:
+    """Read a network from paths, a NetworkX graph or pandas tables. docs/files.md lists the `options`."""
+    return shown(read_sources(links, people, **options))
+
+
+def opened(links: Any, people: Any, secret: str | None, options: Mapping[str, Any]) -> tuple[Network, Reading | None]:
+    """The network behind anything that `audit` or `protect` takes."""
+    if isinstance(links, Network | Reading) and (people is not None or options):
+        raise TypeError(f"this network is already read, so {', '.join(options) or 'people'} cannot apply")
+    if isinstance(links, Network):
+        if secret not in (None, links.secret_name):
+            raise ValueError(f"this data set's secret is {links.secret_name!r}, and cannot be changed to {secret!r}")
+        return links, None
+    reading = links if isinstance(links, Reading) else read(links, people, **options)
+    return shown(encode(reading, secret_column(reading, secret if secret is None else str(secret)))), reading
+
+
+def _named(functions: Functions, kind: str) -> dict[str, Callable[..., Any]]:
+    if isinstance(functions, Mapping):
+        named = {str(name): function for name, function in functions.items()}
+    else:
+        named = {}
+        for function in [functions] if callable(functions) or isinstance(functions, str) else functions:
+            name = getattr(function, "__name__", kind).strip("<>")
+            named[f"{name}_{len(named) + 1}" if name in named else name] = function
+    for function in named.values():
+        if not callable(function):
+            raise TypeError(f"each {kind} must be a function that takes a release, not {function!r:.60}")
+    return named
+
+
+def _with_second(function: Callable[..., Any]) -> Callable[[Any, Any], Any]:
+    """A function may leave out its second argument: an attacker's seed, or a defense's task."""
+    try:
+        inspect.signature(function).bind(None)
+    except TypeError:
+        return function
+    return lambda release, _: function(release)
+
+
+def _attackers(own: Functions, quick: bool) -> dict[str, Scorer]:
+    """A user's attackers join the project's, and never take the place of one."""
+    added = {f"my_{name}" if name in ATTACKERS else name: each for name, each in _named(own, "attacker").items()}
+    return {**(QUICK if quick else ATTACKERS), **{name: _with_second(each) for name, each in added.items()}}
+
+
+def _defenses(own: Functions, network: Network) -> list[Change]:
+    task = None if network.label is None else Task.of(network, make_split(network.people))
+    functions = map(_with_second, _named(own, "defense").values())
+    return [lambda release, function=function: function(release, task) for function in functions]
+
+
+def _labelled(network: Network, reading: Reading | None, task: str | None) -> tuple[Network, str | None]:
+    """The network with the task's column as its label, and that column's title."""
+    if task is None:
+        return network, None
+    if reading is None:
+        raise ValueError("this data set has its own task, so task= cannot apply")
+    if (title := secret_column(reading, str(task))) == network.secret_name:
+        raise ValueError("the task must be another column than the secret")
+    return replace(network, label=codes_of(reading.columns[title])[0]), title
+
+
+def audit(
+    links: Any,
+    people: Any = None,
+    *,
+    secret: str | None = None,
+    reveal: float = DEFAULT_REVEAL,
+    attackers: Functions = (),
+    defenses: Functions = (),
+    task: str | None = None,
+    quick: bool = False,
+    seed: int = 0,
+    **options: Any,
+) -> Result:
+    """Find out whether a network gives the column `secret` away, when `reveal` percent of people show theirs.
+
+    `links` and `people` are whatever `read` takes, or `links` is what `read` or `load` gave.
+    An attacker takes a release and gives people × answers scores. It runs beside the project's own.
+    A defense takes a release and gives a changed one. They apply in turn, before any attack.
+    `task` names a column that should stay predictable, and `quick` leaves out the slow attackers and the what-ifs.
+    """
+    if not 1 <= reveal <= 99:
+        raise ValueError(f"reveal is a percentage from 1 to 99, not {reveal}")
+    network, reading = opened(links, people, secret, options)
+    network, task = _labelled(network, reading, task)
+    changes, chosen = _defenses(defenses, network), _attackers(attackers, quick)
+    found = shown(investigate(network, reveal, chosen, changes, seed=seed, changes=not quick))
+    useful = None if network.label is None else round(shown(task_auc(network, task, reveal, changes, seed)), 3)
+    extra = {"defenses": list(_named(defenses, "defense")), "task": task, "task_auc": useful}
+    return Result({**make_report(found, reading), **(extra if changes or useful else {})})

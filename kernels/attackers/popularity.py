@@ -1,0 +1,12 @@
+"""Some groups have more links than others, or fewer."""
+
+import numpy as np
+
+from ..guessing import learned
+from ..network import Release
+
+
+def popularity(release: Release) -> np.ndarray:
+    """A parabola in log(1 + degree), so that a group in the middle shows too."""
+    size = np.log1p(release.links.degree)
+    return learned(release, shared=[size, (size - size.mean()) ** 2])

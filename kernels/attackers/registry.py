@@ -1,0 +1,81 @@
+"""Every attacker. A new one is a function, a line here, and its words in content/words/attackers.toml."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..guessing import most_common
+from ..network import Release
+from ..steps import Steps
+from .column import best_column
+from .direction import by_direction
+from .forest import forest_attack
+from .friend_list import friend_list
+from .friends_of_friends import friends_of_friends
+from .gcn import gcn
+from .line import straight_line
+from .order import by_order
+from .pairs import best_pair
+from .popularity import popularity
+from .vote import learned_vote, steady_vote
+from .weights import by_weights
+
+#: From a release and a seed to n × C scores, at once or in steps.
+Scorer = Callable[[Release, int], np.ndarray | Steps[np.ndarray]]
+
+#: The ways a secret gets out. "custom" is that of a function which is not listed here.
+ROUTES = ("links", "columns", "order", "custom")
+
+
+@dataclass(frozen=True)
+class Attacker:
+    """Its `route` is one of `ROUTES`, or "mixed" if it reads links and columns together."""
+
+    scores: Scorer
+    route: str = "custom"
+    applies: Callable[[Release], bool] = lambda release: True
+    slow: bool = False
+
+    @classmethod
+    def of(cls, function: Scorer) -> "Attacker":
+        return function if isinstance(function, cls) else cls(function)
+
+    def __call__(self, release: Release, seed: int) -> np.ndarray | Steps[np.ndarray]:
+        """Where it does not apply, it can only guess the most common answer."""
+        return self.scores(release, seed) if self.applies(release) else most_common(release)
+
+
+def _weighted(release: Release) -> bool:
+    return release.links.weights is not None and release.links.count > 0
+
+
+def _directed(release: Release) -> bool:
+    return release.links.outgoing is not None
+
+
+def _has_ids(release: Release) -> bool:
+    return release.order is not None
+
+
+def _rows_differ(release: Release) -> bool:
+    return release.order is not None and not np.array_equal(*np.argsort(release.order, axis=0, kind="stable").T)
+
+
+ATTACKERS: dict[str, Attacker] = {
+    "vote": Attacker(lambda release, seed: steady_vote(release), "links"),
+    "learned_vote": Attacker(lambda release, seed: learned_vote(release), "links"),
+    "friends_of_friends": Attacker(lambda release, seed: friends_of_friends(release), "links"),
+    "friend_list": Attacker(lambda release, seed: friend_list(release), "links"),
+    "popularity": Attacker(lambda release, seed: popularity(release), "links"),
+    "weights": Attacker(lambda release, seed: by_weights(release), "links", _weighted),
+    "direction": Attacker(lambda release, seed: by_direction(release), "links", _directed),
+    "column": Attacker(lambda release, seed: best_column(release), "columns", lambda release: len(release.names) > 0),
+    "line": Attacker(lambda release, seed: straight_line(release), "columns", lambda release: len(release.names) > 0),
+    "pairs": Attacker(lambda release, seed: best_pair(release), "columns", lambda release: len(release.names) > 1),
+    "id_order": Attacker(lambda release, seed: by_order(release, 0), "order", _has_ids),
+    "row_order": Attacker(lambda release, seed: by_order(release, 1), "order", _rows_differ),
+    "gcn": Attacker(gcn, "mixed", slow=True),
+    "forest": Attacker(forest_attack, "mixed", slow=True),
+}
+QUICK = {name: attacker for name, attacker in ATTACKERS.items() if not attacker.slow}
