@@ -5,50 +5,51 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ...kernels.attempts import attempt, strongest
-from ...kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES, Defense, keeping
-from ...kernels.measures import Score
+from ...kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES
 from ...kernels.steps import finish
-from .. import german
 from ..datasets import GERMAN_COLUMNS
 from ..files.exports import release_files
+from ..releases import BANDS, Figures, Outcome, Plan
+from ..ui.charts import number, percent
 from ..ui.words import words
 from ._shared import add_setting, print_table
 
 said = words("commands").under("defend")
-say = said.plain
 
 
-def column_defense(text: str) -> Defense:
-    """A defense by name, or a list of the columns to keep."""
+def column_defense(text: str) -> tuple[str, tuple[str, ...]]:
+    """A defense's name, or "custom" and the columns to keep."""
     if text in COLUMN_DEFENSES:
-        return COLUMN_DEFENSES[text]
+        return text, ()
     known = {name.casefold(): name for name in GERMAN_COLUMNS}
     names = [name.strip() for name in text.split(",") if name.strip()]
     if unknown := [name for name in names if name.casefold() not in known]:
         choices = {"defenses": ", ".join(COLUMN_DEFENSES), "columns": ", ".join(GERMAN_COLUMNS)}
-        raise argparse.ArgumentTypeError(say("unknown", name=unknown[0], **choices))
-    return keeping([known[name.casefold()] for name in names])
+        raise argparse.ArgumentTypeError(said.plain("unknown", name=unknown[0], **choices))
+    return "custom", tuple(known[name.casefold()] for name in names)
 
 
 def add(commands: Any) -> None:
-    parser = commands.add_parser("defend", help=say("help"), description=say("help"))
+    parser = commands.add_parser("defend", help=said.plain("help"), description=said.plain("help"))
     add_setting(parser)
-    columns_help = say("columns", defenses=", ".join(COLUMN_DEFENSES))
+    columns_help = said.plain("columns", defenses=", ".join(COLUMN_DEFENSES))
     parser.add_argument("--columns", type=column_defense, default="all", help=columns_help)
-    parser.add_argument("--links", choices=LINK_DEFENSES, default="kept", help=say("links"))
-    parser.add_argument("--out", type=Path, metavar="DIR", help=say("out"))
+    parser.add_argument("--bands", choices=BANDS, default=BANDS[0], help=said.plain("bands"))
+    parser.add_argument("--links", choices=LINK_DEFENSES, default="kept", help=said.plain("links"))
+    parser.add_argument("--out", type=Path, metavar="DIR", help=said.plain("out"))
     parser.set_defaults(run=run)
 
 
-def _figures(score: Score) -> dict[str, float]:
+def _figures(score: Figures) -> dict[str, float]:
     return {"accuracy": round(score.accuracy, 2), "auc": round(score.auc, 4), "base_rate": round(score.base_rate, 2)}
 
 
 def run(args: argparse.Namespace) -> None:
-    split, _ = german.setting(args.split, args.reveal)
-    result = finish(attempt(german.network(), split, args.columns, LINK_DEFENSES[args.links]))
-    release, best = result.release, strongest([result])
+    columns, keep = args.columns
+    plan = Plan(columns, args.links, args.split, args.reveal, keep, args.bands)
+    made = finish(plan.attempt(plan.splits[0]))
+    release, result = made.release, Outcome.of(plan, [made])
+    left = result.remains
     if args.out:
         args.out.mkdir(parents=True, exist_ok=True)
         for name, data in release_files(release).items():
@@ -60,18 +61,26 @@ def run(args: argparse.Namespace) -> None:
             "columns": release.names,
             "links": release.links.count,
             "attacks": {name: _figures(score) for name, score in result.attacks.items()},
-            "strongest": best,
-            "chance_band": [round(edge, 4) for edge in result.chance_band],
+            "strongest": result.strongest,
+            "chance_band": [round(edge, 4) for edge in made.chance_band],
             "credit": _figures(result.credit),
+            "bands": args.bands,
+            "unique_rows": round(left.unique, 2),
+            "matching_auc": round(left.matching, 4),
+            "links_kept": round(left.kept, 2),
         }
         print(json.dumps(report, indent=2))
         return
 
-    print(say("title", split=args.split, columns=len(release.names), links=release.links.count))
-    scores = {**result.attacks, "credit": result.credit}
-    rows = ([say(f"rows.{n}"), f"{s.accuracy:.2f}", f"{s.base_rate:.2f}", f"{s.auc:.3f}"] for n, s in scores.items())
+    names = {name: words("attackers").plain(f"{name}.name") for name in result.attacks}
+    scores = {names[name]: score for name, score in result.attacks.items()} | {said.plain("task"): result.credit}
+    print(said.plain("title", split=args.split, columns=len(release.names), links=number(release.links.count, 0)))
+    rows = ([name, number(s.accuracy, 2), number(s.base_rate, 2), number(s.auc, 3)] for name, s in scores.items())
     print_table(said["head"], rows)
-    auc, edge = result.attacks[best].auc, result.chance_band[1]
-    print("\n" + say("leaks" if auc > edge else "not_found", name=say(f"rows.{best}"), auc=auc, edge=edge))
+    verdict = "unanimous" if result.unanimous else "leaks" if result.leak.auc > result.edge else "not_found"
+    figures = {"auc": number(result.leak.auc, 3), "edge": number(result.edge, 3)}
+    print("\n" + said.plain(verdict, name=names[result.strongest], **figures))
+    print(said.plain("matching", unique=percent(left.unique), auc=number(left.matching, 3)))
+    print(said.plain("kept", kept=percent(left.kept)))
     if args.out:
-        print(say("written", path=args.out))
+        print(said.plain("written", path=args.out))

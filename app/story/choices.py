@@ -11,6 +11,7 @@ from ...kernels.paper.runs import MODELS
 from ...kernels.splits import DEFAULT_REVEAL, REVEALS, SPLITS
 from ...kernels.teaching import karate
 from ..datasets import GERMAN_COLUMNS, NAMES
+from ..releases import BANDS
 from ..ui.choices import Choices
 from .club import FRIENDSHIPS
 
@@ -32,6 +33,8 @@ class StoryChoices(Choices):
     attack: Any = param.Selector(objects=["vote", "single", "common"])
     #: An applicant's number, counted from 1. With 0, or someone who is not private, the figure picks.
     person: Any = param.Integer(0, bounds=(0, 1000))
+    alike: Any = param.Integer(50, bounds=(50, 95), step=5)
+    choosy: Any = param.Integer(100, bounds=(0, 100), step=10)
     column: Any = param.Selector(objects=list(GERMAN_COLUMNS), default="Single")
     angle: Any = param.Integer(90, bounds=(0, 180), step=5)
     direction: Any = param.Selector(objects=list(DIRECTIONS))
@@ -57,3 +60,5 @@ class StoryChoices(Choices):
     columns: Any = param.Selector(objects=[*COLUMN_DEFENSES, "custom"])
     keep: Any = param.ListSelector(default=list(GERMAN_COLUMNS), objects=list(GERMAN_COLUMNS))
     links: Any = param.Selector(objects=list(LINK_DEFENSES))
+    bands: Any = param.Selector(objects=list(BANDS))
+    epsilon: Any = param.Selector(objects=[0.25, 0.5, 1.0, 2.0, 4.0, 8.0], default=1.0)

@@ -20,8 +20,8 @@ FRIENDSHIPS = {f"{one + 1}-{other + 1}": (one, other) for one, other in karate.F
 HOME = np.column_stack([
     (16, 41, 42, 22, 15, 0, 27, 24, 63, 58, 0, 0, 0, 48, 78, 100, 9, 0, 100, 56, 100, 14, 100, 86, 57, 74, 100,
      72, 48, 98, 65, 46, 84, 78),
-    (47, 87, 48, 83, 25, 16, 13, 67, 65, 47, 34, 52, 69, 68, 97, 45, 0, 92, 89, 86, 74, 100, 60, 17, 0, 0, 9, 26, 34, 29,
-     100, 17, 68, 45),
+    (47, 87, 48, 83, 25, 16, 13, 67, 65, 47, 34, 52, 69, 68, 97, 45, 0, 92, 89, 86, 74, 100, 60, 17, 0, 0, 9, 26,
+     34, 29, 100, 17, 68, 45),
 ]).astype(np.float64)  # fmt: skip
 #: How far apart two members' middles must be for their faces not to touch on a phone, in percent.
 APART = 11.5

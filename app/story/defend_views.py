@@ -1,149 +1,159 @@
-"""How attempts at a defense are shown: the verdict, the attackers, and the chart that holds them all."""
+"""How an attempt at a defense is told: its name, its verdict, its attackers, and the list of all attempts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from urllib.parse import urlencode
 
+import numpy as np
 from markupsafe import Markup
 
-from ...kernels.attempts import GOAL_CREDIT, GOAL_LEAK, Attempt, strongest
-from ...kernels.measures import Score, mean_sd
+from ...kernels.attackers.registry import ATTACKERS
+from ...kernels.attempts import GOAL_CREDIT
 from .. import german
+from ..releases import Outcome, Plan
 from ..ui import charts
 from ..ui.charts import number, percent
+from ..ui.choices import as_text
 from ..ui.markup import join, tag
 from ..ui.words import words
 from . import marks
-from .run_log import Figures
 
-story = words("story")
-say = words("defend")
+story, say = words("story"), words("defend")
 
-PLANE = charts.Plane(
-    charts.Axis(0.45, 1, (0.5, 0.6, 0.7, 0.8, 0.9, 1), say.plain("chart.x"), "{:.1f}"),
-    charts.Axis(0.42, 0.8, (0.5, 0.6, 0.7, 0.8), say.plain("chart.y"), "{:.1f}"),
-)
+#: An accuracy within this many points of the base rate looks like no gain.
+NEAR_BASE = 3
 
 
-@dataclass(frozen=True)
-class Plan:
-    """What is released. `keep` counts only when `columns` is "custom"; with no `split`, it is all ten."""
-
-    columns: str
-    links: str
-    split: int | None
-    reveal: int
-    keep: tuple[str, ...] = ()
-
-    def name(self) -> Markup:
-        columns = say.count("custom", len(self.keep)) if self.columns == "custom" else say(f"columns.{self.columns}")
-        return join(columns, ", ", say(f"links.{self.links}"))
-
-    def where(self) -> Markup:
-        return say("where.one" if self.split else "where.ten", split=self.split, reveal=self.reveal)
+def attacker_name(name: str) -> Markup:
+    return words("attackers")(f"{name}.name")
 
 
-def _mean(scores: Sequence[Score]) -> Figures:
-    return Figures(*(mean_sd(getattr(score, name) for score in scores)[0] for name in ("accuracy", "base_rate", "auc")))
+def column_name(name: str) -> str:
+    """DP-GCN's columns are new ones, with no label."""
+    return story["choices.keep.options"].get(name, name)
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """The figures of a plan, as means if it ran on all ten splits. An AUC above `edge` is a leak."""
+def name(plan: Plan) -> Markup:
+    columns = say.count("custom", len(plan.keep)) if plan.columns == "custom" else say(f"columns.{plan.columns}")
+    shape = "exact" if plan.bands == "exact" else "coarse"
+    return say(f"name.{shape}", columns=columns, links=say(f"links.{plan.links}"), bands=plan.bands)
 
-    plan: Plan
-    attacks: Mapping[str, Figures]
-    strongest: str
-    credit: Figures
-    edge: float
 
-    @classmethod
-    def of(cls, plan: Plan, attempts: Sequence[Attempt]) -> "Outcome":
-        attacks = {name: _mean([each.attacks[name] for each in attempts]) for name in attempts[0].attacks}
-        edge = attempts[0].chance_band[1] if plan.split else GOAL_LEAK
-        return cls(plan, attacks, strongest(attempts), _mean([each.credit for each in attempts]), edge)
+def where(plan: Plan | None) -> Markup:
+    """Its setting. With no plan, that of the build's figures."""
+    plan = plan or Plan(ten=True)
+    return say("where.ten" if plan.ten else "where.one", split=plan.split, reveal=percent(plan.reveal, 0))
 
-    @property
-    def leak(self) -> Figures:
-        return self.attacks[self.strongest]
+
+def heading(plan: Plan, place: int | None = None) -> Markup:
+    pin = place and tag("b", place, class_=f"pin latest{' square' * plan.ten}")
+    return tag("span", pin, tag("span", tag("b", name(plan)), " ", tag("small", where(plan))), class_="attempt")
+
+
+def choices_of(plan: Plan) -> dict[str, object]:
+    """The choices that make this plan."""
+    made = {key: getattr(plan, key) for key in ("columns", "links", "bands", "split", "reveal")}
+    return made | ({"keep": list(plan.keep)} if plan.columns == "custom" else {})
+
+
+def _lesson(outcome: Outcome) -> str:
+    """Whichever route alone comes near the strongest attacker is the one to blame."""
+    near = (outcome.leak.auc + outcome.edge) / 2
+    routes = {ATTACKERS[each].route for each, figures in outcome.attacks.items() if figures.auc > near}
+    found = routes & {"links", "columns"}
+    return "both" if len(found) == 2 else found.pop() if found else "mixed"
 
 
 def verdict(outcome: Outcome) -> Markup:
-    """The strongest attacker's result, and what it teaches."""
-    leak, attacks, edge = outcome.leak, outcome.attacks, outcome.edge
-    scope = "one" if outcome.plan.split else "ten"
-    figures = {"auc": number(leak.auc, 2), "edge": number(edge, 2), "credit": number(outcome.credit.auc, 2)}
-    figures |= {"score": percent(leak.accuracy), "base": percent(leak.base_rate), "goal": number(GOAL_CREDIT, 2)}
-    if leak.auc > edge:
-        by_columns = max(attacks["column"].auc, attacks["line"].auc)
-        # Whichever route alone comes near the strongest attacker is the one to blame.
-        near = edge + (leak.auc - edge) / 2
-        route = {(True, True): "both", (True, False): "links", (False, True): "columns", (False, False): "mixed"}
-        lesson = route[attacks["vote"].auc > near, by_columns > near]
-        keys = [f"leaks.{lesson}", f"strongest.{scope}", *["hidden"] * (leak.accuracy < leak.base_rate + 3)]
+    """The strongest attacker's result, and what it teaches. No leak is reported without what matching finds."""
+    if outcome.unanimous:
+        return story("unanimous")
+    scope = "ten" if outcome.plan.ten else "one"
+    if outcome.leak.auc > outcome.edge:
+        keys = [f"leaks.{_lesson(outcome)}", f"strongest.{scope}"]
     else:
-        keys = [
-            "not_found",
-            f"strongest.{scope}",
-            f"useful.{scope}" if outcome.credit.auc >= GOAL_CREDIT else "useless",
-        ]
-    attacker = say(f"attackers.{outcome.strongest}")
-    return Markup(" ").join(say(f"says.{key}", attacker=attacker, **figures) for key in keys)
+        keys = ["not_found", f"useful.{scope}" if outcome.credit.auc >= GOAL_CREDIT else "useless"]
+        keys += ["twist"] * (outcome.remains.matching > outcome.edge)
+    figures = {"auc": outcome.leak.auc, "edge": outcome.edge, "credit": outcome.credit.auc, "goal": GOAL_CREDIT}
+    blanks = {key: number(value, 2) for key, value in (figures | {"matching": outcome.remains.matching}).items()}
+    return Markup(" ").join(say(f"says.{key}", attacker=attacker_name(outcome.strongest), **blanks) for key in keys)
 
 
-def attackers(outcome: Outcome) -> Markup:
+def _attackers(outcome: Outcome) -> Markup:
     """Each attacker's AUC, with the stretch that counts as no leak."""
-    axis = charts.Axis(0.4, 1, (0.5, 0.75, 1), say.plain("auc_axis"))
+    axis = charts.Axis(0.35, 1, (0.5, 0.75, 1), say.plain("auc_axis"))
     band = charts.stretch((axis.place(1 - outcome.edge), axis.place(outcome.edge)), "band")
     rows = (
         (
-            join(say(f"attackers.{name}"), " ", tag("small", say("right", score=percent(figures.accuracy)))),
+            join(attacker_name(each), " ", tag("small", say("right", score=percent(figures.accuracy)))),
             number(figures.auc, 2),
             (band, charts.dot("exposed" if figures.auc > outcome.edge else "missed hollow", axis.place(figures.auc))),
         )
-        for name, figures in outcome.attacks.items()
+        for each, figures in outcome.attacks.items()
     )
-    note = say("band.one" if outcome.plan.split else "band.ten", base=percent(outcome.leak.base_rate))
-    heading = tag("h4", outcome.plan.name()), tag("p", outcome.plan.where(), class_="small")
-    return join(heading, charts.strips(axis, rows, label=say.plain("attackers_label")), tag("p", note, class_="small"))
+    leak = outcome.leak
+    note = say("band.ten" if outcome.plan.ten else "band.one", base=percent(leak.base_rate))
+    hidden = leak.auc > outcome.edge and leak.accuracy < leak.base_rate + NEAR_BASE
+    below = tag("p", note, hidden and join(" ", say("says.hidden")), class_="small")
+    return tag("div", charts.strips(axis, rows, label=say.plain("attackers_label")), below, class_="stack")
 
 
-def exposed(outcome: Outcome, attempt: Attempt, split: int) -> Markup:
+def _exposed(outcome: Outcome) -> Markup:
     """Whom the strongest attacker gets right, in one split."""
-    private = german.setting(split, outcome.plan.reveal)[0].private
-    title = say("exposed", attacker=say(f"attackers.{outcome.strongest}"), split=split)
-    return join(tag("h4", title), marks.squares(attempt.attacks[outcome.strongest].guesses, private))
+    plan, guesses = outcome.plan, np.array(list(map(int, outcome.guesses)))
+    title = tag("h4", say("exposed", attacker=attacker_name(outcome.strongest), split=plan.split))
+    squares = tag("div", marks.squares(guesses, german.setting(plan.split, plan.reveal)[0].private))
+    return tag("div", title, squares, marks.right_key(), tag("p", say("page.squares"), class_="small"), class_="stack")
 
 
-def chart_marks(outcomes: Sequence[Outcome]) -> Markup:
-    """A numbered mark for each attempt: round for one split, and square for the mean of ten."""
+def details(outcome: Outcome) -> Markup:
+    """All that is known of one attempt."""
+    left = outcome.remains
+    beyond = say("remains", unique=percent(left.unique), matching=number(left.matching, 2), kept=percent(left.kept, 0))
+    scores = {attacker_name(each): figures for each, figures in outcome.attacks.items()} | {say("task"): outcome.credit}
+    rows = ((each, number(f.auc, 3), number(f.accuracy, 2), number(f.base_rate, 2)) for each, f in scores.items())
     return join(
-        tag(
-            "b",
-            place,
-            class_=f"pin{' square' * (not outcome.plan.split)}{' latest' * (place == len(outcomes))}",
-            style="left:{:g}%;top:{:g}%".format(*PLANE.at(outcome.leak.auc, outcome.credit.auc)),
-        )
-        for place, outcome in enumerate(outcomes, 1)
+        tag("p", heading(outcome.plan)),
+        tag("div", _attackers(outcome), outcome.guesses and _exposed(outcome), class_="pair"),
+        tag("p", beyond),
+        charts.folded(charts.table(name(outcome.plan).striptags(), say["numbers_head"], rows)),
     )
+
+
+def _entry(place: int, outcome: Outcome, current: bool, off: bool) -> Markup:
+    plan, listed = outcome.plan, charts.listed([column_name(each) for each in outcome.names])
+    figures = say("history.figures", leak=number(outcome.leak.auc, 2), credit=number(outcome.credit.auc, 2))
+    columns = say.count("history.columns", len(outcome.names), split=plan.split)
+    choices = urlencode({key: as_text(value) for key, value in choices_of(plan).items()})
+    restore = charts.button(say("history.restore"), "defend.show", {"number": place}, off=off, data_set=choices)
+    files = (
+        charts.button(file, "defend.download", {"number": place, "name": file}) for file in ("people.csv", "links.csv")
+    )
+    return tag(
+        "li",
+        tag("p", heading(plan, place)),
+        tag("p", figures),
+        charts.folded(tag("p", listed, class_="small"), label=columns) if outcome.names else None,
+        tag("div", restore, files, class_="buttons"),
+        aria_current="true" if current else None,
+    )
+
+
+def history(outcomes: Sequence[Outcome], shown: Outcome | None, *, off: bool) -> Markup:
+    if not outcomes:
+        return tag("p", say("history.none"), class_="small")
+    entries = [_entry(place, each, each == shown, off) for place, each in enumerate(outcomes, 1)]
+    title, note = tag("h4", say("history.title")), tag("p", say("history.files"), class_="small")
+    return join(title, note, tag("ul", reversed(entries), class_="attempts"))
 
 
 def outcome_table(caption: str, outcomes: Mapping[Markup, Outcome]) -> Markup:
     rows = (
         (
-            name,
-            join(number(outcome.leak.auc, 2), tag("small", say(f"attackers.{outcome.strongest}"))),
+            title,
+            join(number(outcome.leak.auc, 2), tag("small", attacker_name(outcome.strongest))),
             join(number(outcome.leak.accuracy), tag("small", number(outcome.leak.base_rate))),
             number(outcome.credit.auc, 2),
         )
-        for name, outcome in outcomes.items()
+        for title, outcome in outcomes.items()
     )
-    return charts.table(caption, say["history.head"], rows)
-
-
-def numbers(outcome: Outcome) -> Markup:
-    scores = {**outcome.attacks, "credit": outcome.credit}
-    rows = (
-        (say(f"attackers.{n}"), number(f.auc, 3), number(f.accuracy, 2), number(f.base_rate, 2))
-        for n, f in scores.items()
-    )
-    return charts.folded(charts.table(outcome.plan.name().striptags(), say["numbers_head"], rows))
+    return charts.table(caption, say["table_head"], rows)

@@ -8,6 +8,7 @@ from .direction import Direction
 from .friends import Friends
 from .inside import Inside
 from .shadow import Shadow
+from .strangers import Strangers
 from .train import Train
 
-PAGE = Page(__name__, StoryChoices, (Friends, Columns, Shadow, Direction, Inside, Train, Defend))
+PAGE = Page(__name__, StoryChoices, (Friends, Strangers, Columns, Shadow, Direction, Inside, Train, Defend))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..gcn.recipes import AUTHORS, DEFAULTS, PAPER, Recipe, Settings
+from ..gcn.recipes import AUTHORS, DEFAULTS, PAPER, STRONG, Recipe, Settings
 from ..gcn.training import Task, classify, gcn_attack, judge_task
 from ..guessing import guess
 from ..measures import Score, judge
@@ -17,7 +17,7 @@ from .directions import DIRECTIONS, remove
 from .dpgcn import disentangle, transform
 
 MODELS = ("plain", "dpgcn", "paper_direction", "correlation_direction", "authors_dpgcn")
-CONTROLS = ("random_matrix", "scaled")
+CONTROLS = ("random_matrix", "scaled", "trained_longer")
 
 # The first of each series of seeds; see Split.seed.
 PLAIN_SEED, PLAIN_ATTACKER_SEED = 1002, 1001
@@ -79,16 +79,19 @@ def control(network: Network, split: Split, name: str) -> Steps[Score]:
 
     random_matrix: DP-GCN's attacker, on X times the W₂ that DP-GCN starts from.
     scaled: the plain attacker, on X·√d, which is as large as that.
+    trained_longer: the attacker of the correlation direction's removal, given the STRONG schedule.
     """
     if name not in CONTROLS:
         raise ValueError(f"no control is named {name!r}; choose from {', '.join(CONTROLS)}")
     release = network.release(split.revealed)
     width = len(release.names)
-    seed = PLAIN_ATTACKER_SEED
+    seed, schedule = PLAIN_ATTACKER_SEED, PAPER.attacker
     if name == "random_matrix":
         _, untrained = Stream(split.seed(DPGCN_SEED)).normal(2, width, width)
         release, seed = transform(release, untrained), DPGCN_ATTACKER_SEED
+    elif name == "trained_longer":
+        release, schedule = remove(release, DIRECTIONS["correlation"](release)), STRONG
     else:
         release = replace(release, columns=release.columns * math.sqrt(width))
-    scores = yield from gcn_attack(release, split.seed(seed))
+    scores = yield from gcn_attack(release, split.seed(seed), schedule)
     return judge(scores, release, network.secret, split.private)

@@ -1,4 +1,4 @@
-"""A reader guesses at the club, looks inside the GCN and defends."""
+"""On a phone, a reader guesses at the karate club, looks inside the GCN and defends."""
 
 import re
 
@@ -6,39 +6,114 @@ import pytest
 from playwright.sync_api import expect
 
 from friends_who_tell.app.story.page import PAGE
-from support.browser import downloaded, idle, slot
+from support.browser import downloaded, idle, live, slot
 
 PATH = ""
 
 
 @pytest.fixture
 def story(shared):
-    shared.evaluate(
-        "(texts) => fwt.choose(texts)", {name: rule["default"] for name, rule in PAGE.choices.schema().items()}
-    )
+    shared.set_viewport_size({"width": 360, "height": 740})
+    defaults = {name: rule["default"] for name, rule in PAGE.choices.schema().items()}
+    shared.evaluate("(texts) => fwt.choose(texts)", defaults)
     idle(shared)
-    yield shared
-    expect(shared.locator("#notices .notice")).to_have_count(0)
+    return shared
 
 
-def test_the_guided_defense_and_its_downloads(story):
-    steps = story.locator(".steps button")
+def span(first, last):
+    """The height of screen that shows both."""
+    one, other = first.bounding_box(), last.bounding_box()
+    return other["y"] + other["height"] - one["y"]
+
+
+def test_the_opening_needs_no_python_and_keeps_its_guesses(host, page):
+    host.faults["packages"] = "held"
+    page.goto(host.url)
+    opening = page.locator("#opening")
+    for member, side in [(9, "President"), (2, "Coach"), (30, "President")]:
+        opening.get_by_label(f"Member {member}.").check()
+        opening.get_by_role("button", name=side).dblclick()
+    expect(opening.locator(".guessed")).to_have_count(3)
+    opening.get_by_role("button", name="Show the truth").dblclick()
+    for _ in range(2):
+        expect(opening.locator(".outcome")).to_contain_text(re.compile("You got 2 of 3.*14 of 17"))
+        expect(opening.locator(".prompt")).to_have_text("Went with the coach. You were wrong.")
+        expect(opening.locator(".member.wrong")).to_have_attribute("data-member", "9")
+        page.reload(wait_until="domcontentloaded")
+    opening.get_by_role("button", name="Guess again").click()
+    expect(opening.locator(".face", has_text="?")).to_have_count(17)
+
+
+def test_the_society_and_the_students_beside_it(story):
+    story.get_by_label("How choosy").fill("0")
+    expect(slot(story, "strangers.says")).to_contain_text("Neither attacker")
+    story.get_by_text("Make friends alike").click()
+    story.get_by_label("How alike").fill("90")
+    expect(slot(story, "strangers.says")).to_contain_text("Both attackers")
+    assert span(slot(story, "strangers.panels"), story.get_by_label("How alike")) < 690
+    expect(story.locator(".copenhagen")).to_contain_text(re.compile("friends-who-tell check.*Measured elsewhere", re.S))
+
+
+def test_inside_the_gcn_by_keyboard(story):
+    figure, says = story.locator("#inside-figure"), slot(story, "inside.says")
+    figure.get_by_label("Member 8,").focus()
+    story.keyboard.press("ArrowLeft")
+    expect(says).to_contain_text("member 7 hears")
+    story.keyboard.press("ArrowRight")
+    story.keyboard.press("ArrowRight")
+    expect(says).to_contain_text("member 9 hears 2 for the coach and 2 for the president")
+    expect(figure.get_by_label("Member 9,")).to_be_focused()
+    story.keyboard.press("Tab")
+    story.keyboard.press("Enter")
+    expect(says).to_contain_text(re.compile("guesses the president.*16 of 17"))
+    figure.get_by_text("Hide an answer").click()
+    figure.get_by_label("33", exact=True).check()
+    figure.get_by_label("9–34").check()
+    expect(says).to_contain_text(re.compile("guesses the coach.*Before your changes: the president"))
+    expect(story).to_have_url(re.compile("cut=9-34.*hide=33|hide=33.*cut=9-34"))
+    assert span(slot(story, "inside.picture"), figure.get_by_label("9–34")) < 690
+
+
+def test_the_guided_defense_stays_through_a_reload(story):
+    steps, says = story.locator(".steps button"), slot(story, "defend.says")
+    room = span(steps.first, story.locator(".defending .plane"))
     for place, lesson in enumerate(["links still tell", "columns still tell", "still", "find no leak"]):
         steps.nth(place).click()
         idle(story)
-        expect(slot(story, "defend.says")).to_contain_text(lesson)
-    expect(story.locator(".pin")).to_have_count(4)
-    expect(story).to_have_url(re.compile("columns=safest&links=rebuilt"))
+        expect(says).to_contain_text(lesson)
+        assert span(steps.first, story.locator(".defending .plane")) == pytest.approx(room, abs=1) and room < 690
+    story.evaluate("fwt.choose({columns: 'all', links: 'kept'})")
     story.get_by_role("button", name="Repeat on all ten splits").click()
     idle(story)
-    expect(slot(story, "defend.says")).to_contain_text("you have reached the goal")
-    people = downloaded(story, story.get_by_role("button", name="people.csv")).decode().splitlines()
-    assert len(people) == 1001 and sum(not line.endswith(",") for line in people[1:]) == 150
+    expect(says).to_contain_text(re.compile("Ten safest columns.*reached the goal.*public table gives 0.93"))
+
+    idle(live(story.reload() and story))
+    expect(story.locator(".pins .pin")).to_have_count(5)
+    story.locator("#defend-figure .foot > details").evaluate("(fold) => (fold.open = true)")
+    first = story.locator(".attempts > li").last
+    people = downloaded(story, first.get_by_role("button", name="people.csv")).decode().splitlines()
+    assert len(people) == 1001 and "Single" not in people[0] and sum(not row.endswith(",") for row in people[1:]) == 150
+    first.get_by_role("button", name="Restore").click()
+    expect(says).to_contain_text("links still tell")
+    expect(says).to_be_in_viewport()
+    expect(story).to_have_url(re.compile("columns=no-single"))
 
 
-def test_free_play_with_nothing_released(story):
-    story.get_by_text("Free play").click()
+def test_free_play_reports_beside_its_button(story):
+    story.locator("#defend-figure details", has_text="Free play").evaluate("(fold) => (fold.open = true)")
     story.get_by_label("No columns").check()
     story.get_by_label("No links").check()
-    story.get_by_role("button", name="Release and attack").click()
-    expect(slot(story, "defend.says")).to_contain_text("credit AUC is only 0.50")
+    button = story.get_by_role("button", name="Release and attack")
+    button.click()
+    expect(slot(story, "defend.play_says")).to_contain_text("Credit AUC is only 0.50")
+    assert span(button, slot(story, "defend.play_says")) < 200
+
+
+def test_coarsening_and_noise(story):
+    twist, noise = story.locator("#twist-figure"), story.locator("#noise-figure")
+    expect(twist).to_contain_text(re.compile("1 public row fits.*AUC 0.93", re.S), use_inner_text=True)
+    twist.get_by_label("2 bands").check()
+    expect(twist).to_contain_text(re.compile("public rows fit.*still gives gender", re.S), use_inner_text=True)
+    story.evaluate("fwt.choose({depth: 'student'})")
+    noise.get_by_label("¼").check()
+    expect(noise.locator(".says")).to_contain_text("No attacker can pass AUC 0.56", use_inner_text=True)

@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from friends_who_tell.app.story.build.results import defense_attempts
 from friends_who_tell.kernels.attackers.forest import forest_attack
 from friends_who_tell.kernels.attackers.line import straight_line
-from friends_who_tell.kernels.attempts import GOAL_CREDIT, GOAL_LEAK, attempt, strongest
+from friends_who_tell.kernels.attempts import GOAL_CREDIT, GOAL_LEAK, attempt
 from friends_who_tell.kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES
 from friends_who_tell.kernels.defenses.hiding import hide_links
 from friends_who_tell.kernels.defenses.relinking import relink
@@ -14,6 +13,7 @@ from friends_who_tell.kernels.network import Links, Network
 from friends_who_tell.kernels.splits import make_split
 from friends_who_tell.kernels.steps import finish
 from support.networks import planted
+from support.results import recomputed
 
 #: Measured outside this project: the vote's and the line's accuracy, the AUC of scikit-learn's forest, credit's AUC.
 TABLE = {
@@ -28,11 +28,12 @@ TABLE = {
 
 @pytest.mark.parametrize("release", TABLE, ids="+".join)
 def test_the_published_releases(release):
-    ten, (vote, line, forest, credit) = defense_attempts(*release), TABLE[release]
-    assert np.mean([each.attacks["vote"].accuracy for each in ten]) == pytest.approx(vote, abs=0.05)
-    assert np.mean([each.attacks["line"].accuracy for each in ten]) == pytest.approx(line, abs=0.05)
-    leak, useful = np.mean([(each.attacks[strongest(ten)].auc, each.credit.auc) for each in ten], axis=0)
-    assert leak >= forest - 0.03
+    outcome = recomputed("friends_who_tell.app.story.build.defend_results:defense_outcome", *release)
+    vote, line, forest, credit = TABLE[release]
+    assert outcome.attacks["vote"].accuracy == pytest.approx(vote, abs=0.05)
+    assert outcome.attacks["line"].accuracy == pytest.approx(line, abs=0.05)
+    assert outcome.attacks["forest"].auc == pytest.approx(forest, abs=0.04)
+    leak, useful = outcome.leak.auc, outcome.credit.auc
     assert useful == pytest.approx(credit, abs=0.005)
     assert (leak <= GOAL_LEAK and useful >= GOAL_CREDIT) == (release == ("safest", "rebuilt"))
 

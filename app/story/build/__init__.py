@@ -13,7 +13,7 @@ from ...ui.markup import tag
 from ...ui.words import words
 from .. import marks, train_views
 from ..page import PAGE
-from . import defend, inside, opening
+from . import defend, inside, opening, strangers
 from . import figures as story_figures
 from .diagram import diagram
 from .facts import gather
@@ -41,7 +41,10 @@ def render(site: Site) -> dict[str, str | bytes]:
         "story.html",
         "index.html",
         page=PAGE,
-        css=["story.css", "story_figures.css", "club.css", "story_opening.css", "story_inside.css", "story_defend.css"],
+        css=[
+            *("story.css", "story_figures.css", "club.css"),
+            *("story_opening.css", "story_strangers.css", "story_inside.css", "story_defend.css"),
+        ],
         js=["story.js", "opening.js"],
         title=words("common").plain("title"),
         description=say.plain("description"),
@@ -56,6 +59,7 @@ def render(site: Site) -> dict[str, str | bytes]:
         own_controls=cache(lambda name: Controls(PAGE.choices, words(name).under("choices"))),
         inside_figure=inside,
         opening_figure=opening,
+        strangers_figure=strangers,
         defend_figures=defend,
         train_views=train_views,
         diagram_picture=diagram(),

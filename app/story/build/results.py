@@ -3,8 +3,6 @@
 from dataclasses import replace
 
 from ....kernels.attackers.vote import vote
-from ....kernels.attempts import Attempt, attempt
-from ....kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES
 from ....kernels.measures import chance_share, judge, mean_sd, same_share
 from ....kernels.network import Network
 from ....kernels.paper import runs
@@ -30,12 +28,6 @@ def model_runs(model: str) -> list[runs.Run]:
 def control_accuracy(name: str) -> float:
     network = datasets.load("german")
     return mean_sd(finish(runs.control(network, split, name)).accuracy for split in _splits(network))[0]
-
-
-def defense_attempts(columns: str, links: str) -> list[Attempt]:
-    """Without their releases, which are large and which no figure shows."""
-    network, defenses = datasets.load("german"), (COLUMN_DEFENSES[columns], LINK_DEFENSES[links])
-    return [replace(finish(attempt(network, split, *defenses)), release=None) for split in _splits(network)]
 
 
 def links_without_gender(*also_without: str) -> dict[str, float]:
