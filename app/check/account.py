@@ -6,39 +6,46 @@ from ..files.cells import quoted
 from ..files.notes import Note
 from ..files.reading import Reading
 from ..files.values import codes_of
+from ..ui.charts import listed, number
 from ..ui.words import words
 
-say = words("check-files").plain
+
+def say(key: str, /, **blanks: object) -> str:
+    return words("check-files").plain(key, **blanks)
+
+
+def counted(key: str, n: int, /, **blanks: object) -> str:
+    return words("check-files").count(key, n, count=number(n, 0), **blanks).unescape()
 
 
 def read_sentence(reading: Reading) -> str:
-    counts = {"people": f"{reading.links.people:,}", "links": f"{reading.links.count:,}"}
-    lonely = int(np.count_nonzero(reading.links.degree == 0))
-    parts = [say("read.counts", **counts), *[say("read.lonely", n=f"{lonely:,}")] * bool(lonely)]
-    if reading.table:
-        parts.append(say("read.id", name=quoted(reading.id_column)) if reading.id_column else say("read.row_numbers"))
-    return " ".join(parts)
+    people, links = counted("read.people", reading.links.people), counted("read.links", reading.links.count)
+    return say("read.counts", people=people, links=links)
+
+
+def read_details(reading: Reading) -> str:
+    links = reading.links
+    lonely = int(np.count_nonzero(links.degree == 0))
+    sentences = [
+        reading.id_column and say("read.id", name=quoted(reading.id_column)),
+        reading.table and not reading.id_column and say("read.row_numbers"),
+        lonely and say("read.lonely", n=lonely),
+        reading.outside and say("read.outside", n=reading.outside),
+        links.weights is not None and say("read.weights"),
+        links.outgoing is not None and say("read.directions"),
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def values_sentence(reading: Reading, secret: str) -> str:
     """The secret's values as they were understood, so that a misspelled one shows before any verdict."""
     codes, values = codes_of(reading.columns[secret])
     unknown, *sizes = np.bincount(codes + 1).tolist()
-    listed = ", ".join(f"{quoted(value)} ({size:,})" for value, size in zip(values, sizes, strict=True))
-    return say("read.values", secret=quoted(secret), values=listed, unknown=f"{unknown:,}")
+    each = (say("read.value", value=quoted(value), n=size) for value, size in zip(values, sizes, strict=True))
+    return say("read.values", secret=quoted(secret), values=listed(each), unknown=unknown)
 
 
 def note_sentence(note: Note) -> str:
-    more = ", …" * (note.count > len(note.lines))
-    lines = (
-        say("read.line" if note.count == 1 else "read.lines", lines=", ".join(map(str, note.lines)) + more)
-        if note.lines
-        else ""
-    )
-    return say(
-        "read.note",
-        file=say(f"read.files.{note.file}"),
-        kind=say(f"read.kinds.{note.kind}"),
-        n=f"{note.count:,}",
-        lines=lines,
-    )
+    lines = "first_lines" if note.count > len(note.lines) else "lines" if len(set(note.lines)) > 1 else "line"
+    blanks = {"file": say(f"files.{note.file}.title"), "kind": say(f"read.kinds.{note.kind}"), "n": note.count}
+    return say(f"read.note_{lines}" if note.lines else "read.note", lines=listed(dict.fromkeys(note.lines)), **blanks)

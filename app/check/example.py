@@ -6,14 +6,16 @@ from ..files.exports import csv_bytes
 from ..files.tables import File
 from ..ui.words import words
 
-said = words("check-files").under("example")
-
 MEMBERS = 120
-SECRET = said["header"][1]
+
+
+def example_secret() -> str:
+    return words("check-files")["example.header"][1]
 
 
 def example_files() -> tuple[File, File]:
     """Friends and jerseys follow the club. Age and travel are noise."""
+    said = words("check-files").under("example")
     members, stream = make_class("example", MEMBERS, clubs=3), Stream(1)
     ids = [f"M{number:03}" for number in range(1, MEMBERS + 1)]
     ages, travel = (12 + 6 * stream.uniform(MEMBERS)).astype(int), (3 * stream.uniform(MEMBERS)).astype(int)

@@ -1,13 +1,19 @@
 """A visitor's files on the command line, for `check` and `protect`."""
 
 import argparse
+import sys
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import fields
 from pathlib import Path
 
 from ..check import account
 from ..check.account import say
-from ..files.limits import IN_COMMAND, Refused
-from ..files.reading import Reading, check_size, read
-from ..files.tables import File
+from ..files.cells import quoted, shortened
+from ..files.limits import Refused, spelled
+from ..files.options import LAYOUTS, SEPARATORS, SEVERAL, Options
+from ..files.preview import Preview
+from ..files.reading import Reading
+from ..files.sources import read_sources
 from ..files.values import secret_column
 from ..progress import shown
 
@@ -17,22 +23,80 @@ def add_files(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("links", type=Path, metavar="LINKS", help=say("command.links"))
     parser.add_argument("people", type=Path, nargs="?", metavar="PEOPLE", help=say("command.people"))
     parser.add_argument("--secret", metavar="COLUMN", help=say("command.secret"))
+    group = parser.add_argument_group(say("command.group"), say("command.about"))
+
+    def add(name: str, about: str | None = None, **how: object) -> None:
+        how = {"action": "append"} | how if name in SEVERAL else how
+        # The prefix keeps these apart from a command's own options.
+        how = {"dest": f"read_{name}", "default": None, "help": about or say(f"command.{name}")} | how
+        group.add_argument("--" + name.replace("_", "-"), **how)  # pyright: ignore[reportArgumentType]
+
+    add("layout", choices=LAYOUTS)
+    for name in ("person", "friends", "weight", "id", "ignore", "keep"):
+        add(name, metavar="COLUMNS" if name in SEVERAL else "COLUMN")
+    add("directed", action="store_true")
+    add("undirected", action="store_false", dest="read_directed")
+    add("count_from", type=int, choices=(0, 1))
+    add("unknown", metavar="VALUE")
+    add("known", metavar="VALUE")
+    add("accept", action="store_true")
+    for role in ("links", "people"):
+        add(f"{role}_sheet", say("command.sheet", file=role.upper()), metavar="NAME")
+        add(f"{role}_header", say("command.header", file=role.upper()), type=int, metavar="LINE")
+        add(f"{role}_separator", say("command.separator", file=role.upper()), choices=tuple(SEPARATORS))
 
 
-def _open(path: Path) -> File:
-    try:
-        check_size(path.name, path.stat().st_size, IN_COMMAND)
-        return File(path.name, path.read_bytes())
-    except OSError as error:
-        raise Refused("unreadable", file=path, cause=error.strerror) from None
+def _preview(role: str, preview: Preview, hidden: Collection[str]) -> Iterator[str]:
+    """A line for each column, with its first cells, since a terminal is too narrow for rows."""
+    yield say(f"preview.{role}", file=preview.file)
+    settings = (
+        say("preview.setting", name=say(f"preview.menus.{menu.label}"), value=menu.values[menu.chosen])
+        for menu in preview.menus(role)
+        if menu.chosen in menu.values
+    )
+    if line := "   ".join(settings):
+        yield f"  {line}"
+    titles = [shortened(title, 24) for title in preview.titles[: preview.columns_shown]]
+    roles = [say(f"preview.roles.{each}") for each in preview.roles[: len(titles)]]
+    for at, (title, its) in enumerate(zip(titles, roles, strict=True)):
+        cells = " | ".join(shortened(cell, 14) for cell in preview.column(at))
+        cells = say("preview.hidden_names") if preview.titles[at] in hidden else cells
+        yield f"{at + 1:4}  {title:{max(map(len, titles))}}  {its:{max(map(len, roles))}}  {cells}".rstrip()
+    if left := len(preview.titles) - len(titles):
+        yield "  " + say("preview.more_columns", n=left)
+    yield ""
+
+
+def _previews(previews: Mapping[str, Preview], names: Collection[str] = ()) -> Iterator[str]:
+    for role in sorted(previews):
+        yield from _preview(role, previews[role], names if role == "people" else ())
+
+
+def _account(reading: Reading) -> Iterator[str]:
+    yield from _previews(reading.previews, [title for title, (_, why) in reading.standings.items() if why == "names"])
+    yield say("command.change")
+    yield f"{account.read_sentence(reading)} {account.read_details(reading)}".rstrip()
+    yield from (f"  {account.note_sentence(note)}" for note in reading.notes)
+    for text, mark in reading.marks.items():
+        for key, count, option in (("unknown", mark.unknown, "known"), ("kept", mark.kept, "unknown")):
+            if count:
+                options = spelled({option: text}, "command")
+                yield "  " + say(f"marks.said_{key}", text=quoted(text), n=count, options=options)
 
 
 def read_files(args: argparse.Namespace) -> tuple[Reading, str]:
     """The network and the name of its secret column. Says what was read, unless --json. Raises `Refused`."""
-    reading = shown(read(_open(args.links), args.people and _open(args.people), IN_COMMAND))
-    if not args.json:
-        print(account.read_sentence(reading), *(f"  {account.note_sentence(n)}" for n in reading.notes), sep="\n")
-    secret = secret_column(reading, args.secret)
+    options = {each.name: getattr(args, f"read_{each.name}") for each in fields(Options)}
+    try:
+        reading = shown(read_sources(args.links, args.people, **options))
+        if not args.json:
+            print(*_account(reading), sep="\n", flush=True)
+        secret = secret_column(reading, args.secret)
+    except Refused as refusal:
+        refusal.door = "command"
+        for line in _previews(refusal.previews):
+            print(line, file=sys.stderr)
+        raise
     if not args.json:
         print(account.values_sentence(reading, secret), flush=True)
     return reading, secret

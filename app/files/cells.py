@@ -4,9 +4,16 @@ import re
 import unicodedata
 from decimal import Decimal
 
-NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?")
-# Terminal colors, control characters, soft hyphens, zero-width spaces, direction marks and byte-order marks.
-INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff]")
+from ..ui.words import words
+
+NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,3})?")
+LONGEST_NUMBER = 100
+# Terminal colors, control characters, soft hyphens, zero-width spaces, direction marks, and halves of characters.
+INVISIBLE = re.compile(
+    r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+)
+
+Loose = str | Decimal
 
 
 def tidy(cell: str) -> str:
@@ -16,28 +23,52 @@ def tidy(cell: str) -> str:
     return " ".join(cell.split())
 
 
-def loose(cell: str) -> str | Decimal:
+def as_cell(value: object) -> str:
+    """A value from a workbook or from Python, as it would be typed."""
+    if isinstance(value, float):
+        return "" if value != value else str(int(value)) if value.is_integer() and abs(value) < 1e15 else str(value)
+    text = "" if value is None else str(value)
+    # NumPy's small floats and pandas' gaps are no Python floats.
+    return "" if not isinstance(value, str) and text in ("nan", "<NA>", "NaT") else text
+
+
+def is_number(cell: str) -> bool:
+    return len(cell) <= LONGEST_NUMBER and NUMBER.fullmatch(cell) is not None
+
+
+def loose(cell: str) -> Loose:
     """What a tidy cell has in common with its other spellings: Ann and ANN, or 7, 007 and 7.0.
 
     Decimals keep every digit of a long id, where floats would merge neighbors.
     """
     text = unicodedata.normalize("NFKC", cell).casefold()
-    return Decimal(text) if NUMBER.fullmatch(text) else text
+    return Decimal(text) if is_number(text) else text
 
 
-def is_number(cell: str) -> bool:
-    return NUMBER.fullmatch(cell) is not None
+def whole(cell: str) -> int | None:
+    """The whole number that a cell spells, if it is small enough to count rows."""
+    number = loose(cell)
+    return int(number) if isinstance(number, Decimal) and abs(number) < 1e9 and number == int(number) else None
+
+
+def counts_from(cells: list[str]) -> int | None:
+    """0 or 1, if the cells count up from there one by one."""
+    first = whole(cells[0]) if cells else None
+    return first if first in (0, 1) and all(whole(cell) == first + at for at, cell in enumerate(cells)) else None
 
 
 def heading(cell: str) -> str:
     """A column's name without case, spaces or punctuation: "Source ID" and "source_id" are one."""
-    return re.sub(r"[\W_]+", "", cell.casefold())
+    return re.sub(r"[\W_]+", "", cell[:200].casefold())
+
+
+def shortened(cell: str, longest: int) -> str:
+    return f"{cell[: longest - 1]}…" if len(cell) > longest else cell
 
 
 def quoted(cell: str, longest: int = 40) -> str:
     """Someone's text, fit to stand in a message."""
-    text = tidy(cell)
-    return f"“{text[:longest]}…”" if len(text) > longest else f"“{text}”"
+    return words("check-files").plain("quoted", text=shortened(tidy(cell), longest + 1))
 
 
 def in_order(cells: list[str]) -> list[int]:

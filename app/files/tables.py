@@ -1,49 +1,48 @@
-"""A text file as numbered rows of cells, whatever separates them."""
+"""A file, and a text file as a sheet, whatever separates its cells."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import PurePath
+from typing import Any
 
-from .limits import Refused
-from .notes import Notes
+from ...kernels.steps import Steps
+from .cells import shortened, tidy
+from .limits import Limits, Refused
+from .options import SEPARATORS
+from .sheet import MARKS, PLAIN_COMMENT, Sheet, gather, usual
 
-SEPARATORS = "\t;,|"
-SPACES = " "
 SAMPLE_LINES = 200
-#: A line that starts with one of these is a comment, unless the other file shows that it starts with a name.
-MARKS = ("#", "%", "//", "```")
-LINE = re.compile(r"[^\r\n]+(?:\r*\n|\r)?|\r*\n|\r")
 # NetworkX ends each line of an edge list with a Python dictionary, which may hold any separator.
-DICTIONARY = re.compile(r"[ \t,;|]\{(?:'[^\r\n]*)?\}[ \t]*(?=[\r\n]|\Z)")
-PLAIN_COMMENT = re.compile(r"\s*(?:[#%]+|//)(?:\s|$)|```")
-NOT_TEXT = {
-    "spreadsheet": (".xlsx", ".xls", ".xlsm", ".ods", ".numbers"),
-    "packed": (".gz", ".zip", ".bz2", ".xz", ".7z", ".tar", ".tgz"),
-    "other_format": (".json", ".net", ".paj", ".gephi", ".dot", ".gv", ".gdf", ".adjlist", ".pdf", ".docx"),
+DICTIONARY = re.compile(r"([ \t,;|])\{['}]")
+WEIGHT = re.compile(r"'weight': (?:np\.\w{1,10}\()?([-+.\de]+)")
+#: A friend list as it is typed: "Ann: Bo, Cy".
+NAME_AND_COLON = re.compile(r'[^:,;|\t"]+:(?:\s|$)')
+LAYOUTS = {".adjlist": "lists"}
+NOT_READ = {
+    "spreadsheet": (".xls", ".xlsb", ".ods", ".numbers"),
+    "packed": (".gz", ".zip", ".bz2", ".xz", ".7z", ".tar", ".tgz", ".graphmlz"),
+    "other_format": (".json", ".gephi", ".dot", ".gv", ".gdf", ".dl", ".mtx", ".rds", ".sav", ".pdf", ".docx"),
 }
 
-Row = tuple[int, list[str]]
 
-
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class File:
     name: str
     data: bytes
+    #: What was last made of the bytes, so that a change of roles need not parse them again.
+    opened: dict[object, Any] = field(default_factory=dict, repr=False)
 
-    @property
-    def suffix(self) -> str:
-        return PurePath(self.name).suffix.lower()
-
-    @property
-    def lines(self) -> int:
-        return max(self.data.count(b"\n"), self.data.count(b"\r") // 2) + 1
+    def __post_init__(self) -> None:
+        self.suffix = PurePath(tidy(self.name)).suffix.lower()
+        self.name = shortened(tidy(self.name), 120)
 
     def text(self) -> str:
-        for cause, suffixes in NOT_TEXT.items():
+        for cause, suffixes in NOT_READ.items():
             if self.suffix in suffixes:
                 raise Refused(cause, file=self.name)
         try:
@@ -51,105 +50,90 @@ class File:
         except UnicodeDecodeError as error:
             raise Refused("not_utf8", file=self.name, line=error.object.count(b"\n", 0, error.start) + 1) from None
 
+    def count_lines(self, limits: Limits) -> int:
+        """How many lines it has. Refuses what is not text, or is too long."""
+        self.text()
+        total = max(self.data.count(b"\n"), self.data.count(b"\r")) + 1
+        limits.enforce("link_rows", total - 2, self.name)
+        return total
 
-def filled(cells: list[str]) -> int:
-    """How many cells a row has, not counting the empty ones at its end."""
-    count = len(cells)
-    while count and not cells[count - 1].strip():
-        count -= 1
-    return count
+    def lines(self) -> Iterator[str]:
+        return io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8-sig")
 
 
-def _lines(text: str) -> Iterator[str]:
-    return map(re.Match.group, LINE.finditer(text))
+def _weight_for_dictionary(line: str) -> str:
+    found = DICTIONARY.search(line) if line.rstrip().endswith("}") else None
+    if not found:
+        return line
+    weight = WEIGHT.search(line, found.start())
+    return line[: found.start()] + (found[1] + weight[1] if weight else "") + "\n"
 
 
 def _spaced(lines: Iterable[str]) -> Iterator[str]:
     """Lines whose cells are set apart by any run of spaces and tabs, less a comment at the end."""
     for line in lines:
         line = line.replace("\t", " ").strip()
-        yield line if line.startswith(MARKS) else line.partition(" # ")[0].rstrip()
+        yield (line if line.startswith(MARKS) else line.partition(" # ")[0].rstrip()) + "\n"
 
 
-def _widths(sample: list[str], separator: str) -> list[int]:
-    lines = _spaced(sample) if separator == SPACES else sample
-    return [len(next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])) for line in lines]
-
-
-def _usual(widths: Iterable[int]) -> int:
-    """The commonest width of two or more cells, the narrower if two are as common."""
-    counts = Counter(width for width in widths if width > 1)
-    return min(counts, key=lambda width: (-counts[width], width), default=1)
+def _split_by(sample: list[str], separator: str) -> tuple[float, float, int]:
+    """The share of the rows that a separator splits, the share that have the usual width, and that width."""
+    lines = _spaced(sample) if separator == " " else sample
+    try:
+        widths = Counter(map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+    except csv.Error:
+        return 0, 0, 1
+    width = usual(widths.elements())
+    return 1 - (widths[0] + widths[1]) / widths.total(), (width > 1) * widths[width] / widths.total(), width
 
 
 def _separator(sample: list[str]) -> str:
-    """The separator that splits the most lines. Spaces come last, since names hold them too."""
-    widths = {separator: _widths(sample, separator) for separator in SEPARATORS + SPACES}
-    split = {separator: sum(width > 1 for width in found) for separator, found in widths.items()}
-    best = max(SEPARATORS, key=lambda separator: split[separator])
-    usual = _usual(widths[SPACES])
-    by_spaces = widths[SPACES].count(usual) if usual > 1 else 0
-    tabs_and_spaces = best == "\t" and usual == _usual(widths[best]) and by_spaces > split[best]
-    return SPACES if tabs_and_spaces or 2 * split[best] < by_spaces else best
+    """The separator that splits the most rows. Spaces come last, since names hold them too."""
+    found = {name: _split_by(sample, separator) for name, separator in SEPARATORS.items()}
+    _, by_spaces, width = found.pop("space")
+    best = max(found, key=lambda name: found[name][:2])
+    split, _, best_width = found[best]
+    tabs_and_spaces = best == "tab" and width == best_width and by_spaces > split
+    return "space" if tabs_and_spaces or 2 * split < by_spaces else best
 
 
-class Table:
-    """`width` is the usual number of cells in a row. Blank rows and comments are counted in `notes` as they pass."""
-
-    def __init__(self, file: File, notes: Notes) -> None:
-        self.name = file.name
-        self.notes = notes
-        text = file.text()
-        self._text = DICTIONARY.sub("", text) if "}" in text else text
-        worded = (line[:5000] for line in _lines(self._text) if line.strip() and not PLAIN_COMMENT.match(line))
-        sample = list(islice(worded, SAMPLE_LINES))
-        if not sample:
-            raise Refused("empty", file=self.name)
-        self.separator = _separator(sample)
-        self.width = _usual(_widths(sample, self.separator))
-        if self.separator != SPACES and '" ' in self._text:
-            # The csv module skips padding before a quoted cell, but not after one.
-            self._text = re.sub(rf'" +(?=[{self.separator}\r\n]|\Z)', '"', self._text)
-
-    def _unmarked_quotes(self) -> Iterator[str]:
-        """The lines, with a comment's odd quotation mark taken out so that it swallows nothing."""
-        for line in _lines(self._text):
-            yield line.replace('"', "") if '"' in line and PLAIN_COMMENT.match(line) else line
-
-    def rows(self) -> Iterator[Row]:
-        """Each row that is not blank, with the number of its first line."""
-        lines = self._unmarked_quotes() if '"' in self._text else _lines(self._text)
-        lines = _spaced(lines) if self.separator == SPACES else lines
-        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
-        line, blank = 1, []
-        try:
-            for cells in reader:
-                if cells and (cells[0].strip() or filled(cells)):
-                    if blank:
-                        self.notes.add("blank", blank)
-                        blank = []
-                    yield line, cells
-                else:
-                    blank.append(line)
-                line = reader.line_num + 1
-        except csv.Error:
-            raise Refused("quotes", file=self.name, line=line) from None
-
-    def too_wide(self, line: int, cells: list[str], width: int) -> Refused:
-        cause = "spaces_in_names" if self.separator == SPACES else "too_wide"
-        return Refused(cause, file=self.name, line=line, found=filled(cells), expected=width)
+def _unpadded(lines: Iterable[str], separator: str) -> Iterator[str]:
+    """Takes out what the csv module would trip over or crawl through."""
+    after_quote = re.compile(rf'" +(?=[{separator}\n]|\Z)')
+    padding = separator * 1000
+    for line in lines:
+        if '"' in line:
+            # A comment's odd quotation mark would swallow the rows below it.
+            line = line.replace('"', "") if PLAIN_COMMENT.match(line) else line
+            line = after_quote.sub('"', line) if '" ' in line and separator != " " else line
+        if len(line) > len(padding) and line.rstrip("\n").endswith(padding):
+            line = line.rstrip(separator + "\n") + separator + "\n"
+        yield line
 
 
-def unmarked(cells: list[str]) -> list[str]:
-    """A comment's cells without its mark, as in SNAP's `# FromNodeId ToNodeId`."""
-    first = cells[0].lstrip("#%/ \t")
-    return [first, *cells[1:]] if first else cells[1:]
+def _rows(file: str, lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    lines = _unpadded(_spaced(lines) if separator == " " else lines, separator)
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise Refused("long_cell", file=file, line=line, most=csv.field_size_limit()) from None
+        raise Refused("quotes", file=file, line=line) from None
 
 
-def is_comment(cells: list[str]) -> bool:
-    """A mark and a space start a comment for certain, where #1 may be a name."""
-    return cells[0][:1] in "#%/` " and cells[0] not in MARKS and bool(PLAIN_COMMENT.match(cells[0]))
-
-
-def is_marked(cells: list[str]) -> bool:
-    return cells[0].lstrip().startswith(MARKS)
+def read_text(file: File, separator: str | None, limits: Limits) -> Steps[Sheet]:
+    total, lines, layout = file.count_lines(limits), file.lines(), LAYOUTS.get(file.suffix)
+    worded = (line[:5000] for line in file.lines() if line.strip() and not PLAIN_COMMENT.match(line))
+    sample = list(islice(worded, SAMPLE_LINES))
+    if not sample:
+        raise Refused("empty", file=file.name)
+    if 2 * sum(_weight_for_dictionary(line) != line for line in sample) > len(sample):
+        sample, lines, layout = list(map(_weight_for_dictionary, sample)), map(_weight_for_dictionary, lines), "pairs"
+    if not separator and sum(bool(NAME_AND_COLON.match(line)) for line in sample) > 0.8 * len(sample):
+        lines, separator = (line.replace(":", "\t", 1) for line in lines), "tab"
+    separator = separator or _separator(sample)
+    sheet = yield from gather(file.name, _rows(file.name, lines, SEPARATORS[separator]), total, limits)
+    return replace(sheet, separator=separator, layout=layout)

@@ -1,31 +1,85 @@
-"""What the cells of a column mean: codes, numbers, and whether it can be the secret."""
+"""What the cells of a column mean: unknowns, codes, numbers, and whether it can be the secret."""
 
 import re
 from collections import Counter
-from decimal import Decimal
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 import numpy as np
 
 from ...kernels.network import UNKNOWN
-from .cells import heading, in_order, is_number, loose, quoted
-from .limits import MOST_VALUES, Refused
-from .reading import Reading
+from .cells import LONGEST_NUMBER, Loose, in_order, is_number, loose, quoted
+from .limits import MOST_VALUES, Option, Refused
+from .options import titled
+from .titles import sounds_like
+
+if TYPE_CHECKING:
+    from .reading import Reading
 
 #: A column is numbers if at least this share of its filled cells are.
 MOSTLY = 0.9
-NOT_A_NUMBER = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"})
-THOUSANDS = re.compile(r"-?\d{1,3}(,\d{3})*(\.\d+)?")
+#: What programs write for a missing value. These are unknown unless the visitor says otherwise.
+MISSING = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", "\\n"})
+#: What people write for one, though it may be an answer too. These are values unless the visitor says otherwise.
+PERHAPS_MISSING = frozenset(
+    {"none", "-", "--", "–", "—", "?", ".", "n.a.", "unknown", "missing", "refused", "no answer", "not stated"}
+    | {"prefer not to say", "don't know", "-9", "-99", "-999", "-9999", "999", "9999"}
+)
+#: Numbers with a decimal point and with a decimal comma, by the mark that groups their thousands.
+STYLES = {
+    ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?|[^,]*"),
+    ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?|[^.]*"),
+}
 
 
-def _value(cell: str) -> str | Decimal:
+def is_gap(cell: str) -> bool:
+    """Whether a cell is a word or a sign for nothing."""
+    text = cell.casefold()
+    return (text in MISSING or text in PERHAPS_MISSING) and not is_number(text)
+
+
+@dataclass
+class Mark:
+    """A spelling that may mean unknown: in how many cells it was taken so, and in how many it stayed a value."""
+
+    unknown: int = 0
+    kept: int = 0
+
+
+def blank_marks(columns: dict[str, list[str]], unknown: Iterable[str], known: Iterable[str]) -> dict[str, Mark]:
+    """Blanks the cells that mean unknown, in place, and tells of each mark that occurs."""
+    said = {loose(mark): True for mark in unknown} | {loose(mark): False for mark in known}
+    marks: dict[str, Mark] = {}
+    for title, cells in columns.items():
+        counts, blanked = Counter(filter(None, cells)), set()
+        others = [cell for cell in counts if cell.casefold() not in MISSING]
+        # Beside EU and AS, NA is a place.
+        among_codes = len(others) > 1 and all(len(cell) == 2 and cell.isalpha() and cell.isupper() for cell in others)
+        for cell, count in counts.items():
+            text, choice = cell.casefold(), said.get(loose(cell)) if said else None
+            offered = text in PERHAPS_MISSING and not (text.isdigit() and len(counts) > MOST_VALUES)
+            if text in MISSING or offered or choice is not None:
+                mark = marks.setdefault(cell, Mark())
+                if choice or (choice is None and text in MISSING and not (among_codes and cell == "NA")):
+                    mark.unknown += count
+                    blanked.add(cell)
+                else:
+                    mark.kept += count
+        if blanked:
+            columns[title] = ["" if cell in blanked else cell for cell in cells]
+    return marks
+
+
+def _value(cell: str) -> Loose:
     return loose(cell.removesuffix(".") or cell)
 
 
-def codes_of(cells: list[str]) -> tuple[np.ndarray, list[str]]:
+def codes_of(cells: Sequence[str]) -> tuple[np.ndarray, list[str]]:
     """A code for each cell, UNKNOWN if blank, and each code's commonest spelling. Male and male are one value."""
     spellings = [cell for cell, _ in Counter(cells).most_common() if cell]
-    names: dict[str | Decimal, str] = {}
+    names: dict[Loose, str] = {}
     for index in in_order([cell.removesuffix(".") for cell in spellings]):
         names.setdefault(_value(spellings[index]), spellings[index])
     number = {key: code for code, key in enumerate(names)}
@@ -33,53 +87,87 @@ def codes_of(cells: list[str]) -> tuple[np.ndarray, list[str]]:
     return np.array([code[cell] for cell in cells], dtype=np.intp), list(names.values())
 
 
-def _value_count(cells: list[str]) -> int:
-    distinct = set(cells) - {""}
-    return len(distinct) if len(distinct) > 10 * MOST_VALUES else len(set(map(_value, distinct)))
+def _bare(cell: str) -> str:
+    """A number without its unit, and without the spaces or apostrophes that group its digits."""
+    text = normalize("NFKC", cell[: LONGEST_NUMBER + 1]).replace("−", "-").replace(" ", "").strip("$€£¥%")
+    return text.replace("'", "").replace("’", "")
 
 
-def candidates(reading: Reading) -> dict[str, int]:
-    """The columns that could be the secret, with their number of values. A different value for everyone is a name."""
-    counts = {title: _value_count(cells) for title, cells in reading.columns.items()}
-    return {
-        title: n
-        for title, n in counts.items()
-        if 2 <= n <= MOST_VALUES and (n == 2 or n < sum(map(bool, reading.columns[title])))
-    }
+def _parsed(cells: Iterable[str], grouping: str) -> dict[str, float]:
+    """The cells that are numbers if `grouping` is the mark between thousands."""
+    bare = ((cell, text) for cell in cells if STYLES[grouping].fullmatch(text := _bare(cell)))
+    plain = ((cell, text.replace(grouping, "").replace(",", ".")) for cell, text in bare)
+    return {cell: min(max(float(text), -1e150), 1e150) for cell, text in plain if is_number(text)}
 
 
-def secret_column(reading: Reading, asked: str | None) -> str:
-    """The column that `asked` names, in any case or padding. Raises `Refused` if it cannot be the secret."""
-    possible = candidates(reading)
-    if not possible and (asked is None or heading(asked) not in map(heading, reading.columns)):
-        raise Refused("no_table" if reading.table is None else "no_column", file=reading.table, most=MOST_VALUES)
-    listed = ", ".join(map(quoted, list(possible)[:20]))
-    if asked is None:
-        raise Refused("pick", columns=listed)
-    named = [title for title in reading.columns if title == asked.strip()]
-    named = named or [title for title in reading.columns if heading(title) == heading(asked) != ""]
-    if len(named) != 1:
-        raise Refused(
-            "no_such" if reading.has_header else "no_header", name=quoted(asked), file=reading.table, columns=listed
-        )
-    if named[0] not in possible:
-        cause = "values" if possible else "values_only"
-        raise Refused(
-            cause, name=quoted(named[0]), n=_value_count(reading.columns[named[0]]), most=MOST_VALUES, columns=listed
-        )
-    return named[0]
-
-
-def numbers_of(cells: list[str]) -> np.ndarray | None:
+def numbers_of(cells: Sequence[str]) -> np.ndarray | None:
     """The column as numbers, or `None` if it is text. Blanks and a few stray words are NaN.
 
-    Commas group thousands if they all can, and are decimal commas otherwise.
+    It has decimal commas if that makes numbers of more of its cells, as it does of 1.011,93.
     """
-    counts = Counter(cell for cell in cells if cell.casefold() not in NOT_A_NUMBER)
-    bare = {cell: normalize("NFKC", cell).replace("−", "-").replace(" ", "").strip("$€£%") for cell in counts}
-    comma = "" if all(THOUSANDS.fullmatch(text) for text in bare.values() if "," in text) else "."
-    bare = {cell: text.replace(",", comma) for cell, text in bare.items()}
-    value = {cell: min(max(float(text), -1e150), 1e150) for cell, text in bare.items() if is_number(text)}
+    counts = Counter(cell for cell in cells if cell and not is_gap(cell))
+    value = _parsed(counts, ",")
+    if len(value) < len(counts):
+        value = max(value, _parsed(counts, "."), key=len)
     if not value or sum(counts[cell] for cell in value) < MOSTLY * counts.total():
         return None
     return np.array([value.get(cell, np.nan) for cell in cells])
+
+
+def settle_decimal_commas(columns: dict[str, list[str]]) -> None:
+    """For a semicolon file: rewrites, in place, the columns like 1,250 or 1.250 that could be read either way.
+
+    A comma is a decimal comma there. A point groups thousands only if another column has decimal commas.
+    """
+    either, commas = {}, False
+    for title, cells in columns.items():
+        marked = {cell for cell in cells if "," in cell or "." in cell}
+        if marked and len(with_commas := _parsed(marked, ".")) == len(marked):
+            commas = commas or any("," in cell for cell in marked)
+            if len(_parsed(marked, ",")) == len(marked):
+                either[title] = {cell: f"{number:.15g}" for cell, number in with_commas.items()}
+    for title, plain in either.items() if commas else ():
+        columns[title] = [plain.get(cell, cell) for cell in columns[title]]
+
+
+def holds_names(title: str, cells: Sequence[str]) -> bool:
+    """Whether a column is text that tells people apart, as names and addresses do."""
+    counts = Counter(filter(None, cells))
+    if 2 * sum(map(is_number, counts)) > len(counts):
+        return False
+    return 2 * len(counts) > max(counts.total(), 6) or (len(counts) > 5 and sounds_like(title, "names"))
+
+
+def standing(title: str, cells: Sequence[str]) -> tuple[int, str | None]:
+    """How many values a column has, and why it cannot be the secret: `None` if it can."""
+    distinct = set(cells) - {""}
+    count = len(distinct) if len(distinct) > 10 * MOST_VALUES else len(set(map(_value, distinct)))
+    if count < 2:
+        return count, "constant" if count else "blank"
+    if holds_names(title, cells) or (2 < count == sum(map(bool, cells)) and count <= MOST_VALUES):
+        return count, "names"
+    return count, "many" if count > MOST_VALUES else None
+
+
+def candidates(reading: "Reading") -> dict[str, int]:
+    """The columns that could be the secret, with their number of values."""
+    return {title: count for title, (count, why_not) in reading.standings.items() if not why_not}
+
+
+def secret_column(reading: "Reading", asked: str | None) -> str:
+    """The column that `asked` names, in any case or padding. Raises `Refused` if it cannot be the secret."""
+    possible, titles = candidates(reading), list(reading.standings)
+    some = [quoted(title) for title in list(possible)[:20]]
+    at = None if asked is None else titled(str(asked), titles)
+    if at is not None:
+        count, why_not = reading.standings[titles[at]]
+        if not why_not:
+            return titles[at]
+        blanks = {"name": quoted(titles[at]), "n": count, "most": MOST_VALUES, "option": Option("keep")}
+        raise Refused(f"not_secret.{why_not}", then="these_would_do" if some else "add_table", columns=some, **blanks)
+    if not possible:
+        raise Refused("no_table" if reading.table is None else "no_column", file=reading.table, most=MOST_VALUES)
+    if asked is None:
+        raise Refused("pick", option=Option("secret"), columns=some)
+    cause = "no_such" if reading.has_header else "no_header"
+    raise Refused(cause, name=quoted(str(asked)), file=reading.table, columns=some)

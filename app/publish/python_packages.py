@@ -15,7 +15,7 @@ from .downloads import PINS_FILE, call, node, npm_files, say, wheel
 
 SHIPPED = (
     *("numpy", "bokeh", "panel", "param", "jinja2", "markupsafe", "packaging"),
-    *("pyviz-comms", "pyyaml", "networkx"),
+    *("pyviz-comms", "pyyaml", "openpyxl", "et-xmlfile"),
 )
 COMPILER = ("pyodide-build", "click", "rich", "markdown-it-py", "mdurl", "pygments", "platformdirs", "packaging")
 NEVER_USED = re.compile(r"/tests/|^panel/dist/(?!css/|assets/)|^bokeh/server/static/|\.data/|linux-gnu\.so$|\.pyi$")
@@ -55,7 +55,7 @@ def _under(prefix: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 def _used(imports: Sequence[str]) -> dict[str, bytes]:
-    """Source archives: the `stdlib`, the `packages` that every page needs, and `networkx`."""
+    """Source archives: the `stdlib`, the `packages` that every page needs, and `openpyxl`."""
     log.info(say("tracing"))
     packages = _wheel_files(SHIPPED)
     given = _under("packages/", packages | {"worker.py": WORKER.read_bytes()})
@@ -70,7 +70,7 @@ def _used(imports: Sequence[str]) -> dict[str, bytes]:
     return {
         "stdlib": archive({path: data for path, data in stdlib.items() if path in every or path.startswith(whole)}),
         "packages": archive({path: packages[path] for path in packages if path in first or path.startswith(STYLES)}),
-        "networkx": archive({path: packages[path] for path in (every - first) & packages.keys()}),
+        "openpyxl": archive({path: packages[path] for path in (every - first) & packages.keys()}),
     }
 
 

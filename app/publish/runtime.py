@@ -11,7 +11,7 @@ from .downloads import npm_files, wheel
 from .python_packages import python_archives
 
 #: Fetched only when a demo asks for them, through `Host.need`.
-ON_DEMAND = ("networkx", "recidivism")
+ON_DEMAND = ("openpyxl", "recidivism")
 #: How long no byte may arrive before a download counts as stalled.
 STALL_SECONDS = 30
 
@@ -51,7 +51,7 @@ def runtime_files() -> dict[str, bytes]:
         "packages": _xz(python["packages"]),
         "app": _xz(archive(own | _data("german"))),
         "drawing": _drawing(),
-        "networkx": _xz(python["networkx"]),
+        "openpyxl": _xz(python["openpyxl"]),
         "recidivism": _xz(archive(_data("recidivism"))),
     }
     return {name: _gzipped(data) for name, data in files.items()}

@@ -1,7 +1,7 @@
 """Zachary's karate club: 34 members, their 78 friendships, and the side that each took when the club split.
 
 From Wayne W. Zachary, "An Information Flow Model for Conflict and Fission in Small Groups", Journal of Anthropological
-Research 33 (1977), as NetworkX ships it. It is written out here since the browser loads NetworkX only on demand.
+Research 33 (1977), as NetworkX ships it. It is written out here since the browser has no NetworkX.
 Members keep Zachary's numbers, from 1; member m is row m − 1.
 """
 

@@ -115,7 +115,7 @@ def test_forcing_orthogonality(story):
 
 
 def test_recidivism_loads_on_demand_and_a_failed_download_can_be_tried_again(story):
-    assert not any("recidivism" in path or "networkx" in path for path, _ in story.server.sent)
+    assert not any("recidivism" in path or "openpyxl" in path for path, _ in story.server.sent)
     story.get_by_label("Researcher").first.check()
     story.get_by_label("Recidivism").check()
     story.server.faults["recidivism"] = "missing"

@@ -31,25 +31,23 @@ def warm_up_panel() -> None:
     document.to_json(deferred=False)
 
 
-def warm_up_networkx() -> None:
-    import networkx as nx
+def warm_up_openpyxl() -> None:
+    import datetime
 
-    for write, read in (
-        (nx.write_graphml, nx.read_graphml),
-        (nx.write_gml, nx.read_gml),
-        (nx.write_gexf, nx.read_gexf),
-    ):
-        file = io.BytesIO()
-        write(nx.path_graph(2), file)
-        read(io.BytesIO(file.getvalue()))
+    import openpyxl
+
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.worksheets[0].append(["a", 1, datetime.date(2000, 1, 1)])
+    book.save(file)
+    list(openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets[0].iter_rows(values_only=True))
 
 
 importlib.import_module("worker").set_aside_panels_bridge()
 wanted = [*json.loads(Path("/work/imports.json").read_text()), *LAZY]
 for name in wanted:
-    if not name.startswith("networkx"):
+    if not name.startswith("openpyxl"):
         importlib.import_module(name)
 warm_up_panel()
 first = used()
-warm_up_networkx()
+warm_up_openpyxl()
 Path("/work/used.json").write_text(json.dumps({"first": first, "all": used()}))

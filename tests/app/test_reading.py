@@ -1,8 +1,6 @@
-"""Files as people save them, the refusals, and the report."""
+"""Files as people save them, and the refusals."""
 
-import asyncio
 import io
-import json
 from dataclasses import replace
 
 import networkx as nx
@@ -10,31 +8,28 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from friends_who_tell.app.check.check import Check
-from friends_who_tell.app.check.desk import CheckChoices
-from friends_who_tell.app.check.example import example_files
-from friends_who_tell.app.cli import main
 from friends_who_tell.app.files.encoding import encode
 from friends_who_tell.app.files.exports import csv_bytes
 from friends_who_tell.app.files.limits import IN_BROWSER, Refused
+from friends_who_tell.app.files.options import Options
 from friends_who_tell.app.files.reading import read
 from friends_who_tell.app.files.tables import File
 from friends_who_tell.app.files.values import secret_column
 from friends_who_tell.kernels.steps import finish
-from support.demos import Stage
 
 LINKS = "source,target\n1,2\n2,3\n3,1\n3,4\n4,5\n5,6\n"
 PEOPLE = "id,club,age\n1,chess,12\n2,chess,13\n3,chess,12\n4,drama,15\n5,drama,14\n6,,13\n"
 CLEAN = ([(0, 1), (0, 2), (1, 2), (2, 3), (3, 4), (4, 5)], [0, 0, 0, 1, 1, -1])
 
 
-def reading(links, people=PEOPLE, name="links.csv", limits=IN_BROWSER):
+def reading(links, people=PEOPLE, name="links.csv", limits=IN_BROWSER, **options):
     links, people = (each.encode() if isinstance(each, str) else each for each in (links, people))
-    return finish(read(File(name, links), None if people is None else File("people.csv", people), limits))
+    table = None if people is None else File("people.csv", people)
+    return finish(read(File(name, links), table, limits, Options(**options)))
 
 
 def understood(found, secret="club"):
-    network = finish(encode(found, secret_column(found, secret))).case.network
+    network = finish(encode(found, secret_column(found, secret)))
     return list(zip(*network.links.pairs(), strict=True)), network.secret.tolist()
 
 
@@ -96,9 +91,9 @@ def test_untidy_values_are_one_value_and_stray_words_leave_numbers_numbers():
         f"{n},{('chess', 'Chess.', ' CHESS', 'drama')[n % 4]},{'#DIV/0!' if n == 9 else f'{n}.5'}\n"
         for n in range(1, 21)
     )
-    encoded = finish(encode(reading(LINKS, "id,club,height\n" + rows), "club"))
-    assert len(encoded.values) == 2
-    assert encoded.case.network.values[:3, 0].tolist() == [1.5, 2.5, 3.5]
+    encoded = finish(encode(reading(LINKS, "id,club,height\n" + rows, accept=True), "club"))
+    assert encoded.classes == 2
+    assert encoded.values[:3, 0].tolist() == [1.5, 2.5, 3.5]
 
 
 names = (
@@ -117,7 +112,8 @@ def test_names_may_hold_spaces_commas_quotes_and_hashes(six):
 
 def test_every_row_set_aside_is_counted_with_its_line():
     found = reading(LINKS + "2,1\n1,2\n4,4\n1,99\n5,\n\n# end\n", PEOPLE + "1,chess,12\n")
-    assert understood(found) == CLEAN
+    assert understood(found) == (sorted([*CLEAN[0], (0, 6)]), [*CLEAN[1], -1])
+    assert (found.outside, found.ids[-1], found.listed.tolist()) == (1, "99", [True] * 6 + [False])
     assert counts(found) == {
         ("links", "header"): (1, [1]),
         ("links", "repeat"): (2, [8, 9]),
@@ -154,7 +150,7 @@ def test_graph_files(write, name):
         ("", PEOPLE, "links.csv", "links.csv is empty"),
         ("source,target\n", PEOPLE, "links.csv", "holds no link"),
         (LINKS + "1,Lee, Ann\n", PEOPLE, "links.csv", "line 8: 3 cells"),
-        ("Ann Bo\nBo Cy\nCy Di Lee\n", PEOPLE, "links.txt", "line 3: .* holds a space"),
+        ("Ann Bo\nBo Cy\nCy Di Lee\n", "id,club\nAnn,a\nBo,a\nCy,b\nDi Lee,b\n", "links.txt", "line 3: .* holds a space"),
         (LINKS + '1,"2\n', PEOPLE, "links.csv", "line 8: a quotation mark"),
         (LINKS, (PEOPLE + "7,café,1\n").encode("cp1252"), "links.csv", "line 8: this is not UTF-8"),
         (LINKS, PEOPLE + "2,drama,13\n", "links.csv", "line 8: “2” is also on line 3"),
@@ -163,8 +159,9 @@ def test_graph_files(write, name):
         (LINKS, None, "links.csv", "Add a table of people"),
         (LINKS, "id,name\n1,a\n2,b\n3,c\n4,d\n5,e\n6,f\n", "links.csv", "no column to guess"),
         (LINKS, PEOPLE.replace("club", "team"), "links.csv", "named “club”.*“team”"),
-        (b"PK", PEOPLE, "links.xlsx", "spreadsheet"),
-        ("<graphml><graph>", None, "a.graphml", "not readable GraphML.*line 1"),
+        (b"PK", PEOPLE, "links.xlsx", "not a readable workbook"),
+        (b"PK", PEOPLE, "links.ods", "spreadsheet"),
+        ("<graphml><graph>", None, "a.graphml", "line 1: this is not readable XML"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><graphml/>', None, "a.graphml", "XML entities"),
     ],
 )
@@ -187,59 +184,3 @@ def test_any_text_is_read_or_refused(links, people):
             assert reading(*pair).links.count > 0
         except Refused as refusal:
             assert ".csv" in str(refusal)
-
-
-def test_the_command_reports_on_the_example_and_names_nobody(tmp_path, capsys):
-    paths = [tmp_path / file.name for file in example_files()]
-    for path, file in zip(paths, example_files(), strict=True):
-        path.write_bytes(file.data)
-    main(["check", *map(str, paths), "--secret", " Club ", "--json"])
-    text = capsys.readouterr().out
-    report = json.loads(text)
-    assert (report["format"], report["people"], report["links"], report["same_share"]) == (1, 120, 300, 85)
-    assert (report["verdict"], report["through"], report["telling_columns"]) == (
-        "leaks",
-        ["links", "columns"],
-        ["jersey"],
-    )
-    assert report["attacks"]["vote"] > 2 * report["baseline"]
-    assert "M0" not in text
-
-    page = Stage(Check, CheckChoices).act("example").act("download")
-    assert json.loads(page.host.files["leak-report.json"]) == report
-    main(["check", *map(str, paths), "--secret", "travel"])
-    assert "No leak found by these attacks" in capsys.readouterr().out
-    with pytest.raises(SystemExit, match="Cannot read"):
-        main(["check", str(tmp_path / "absent.csv")])
-
-
-def give(page, role, text, size=None):
-    return page.act("file", role=role, file={"name": f"<{role}>.csv", "size": size or len(text), "data": text.encode()})
-
-
-def test_the_page_shows_what_was_read_first_and_keeps_text_as_text():
-    page = give(Stage(Check, CheckChoices), "links", LINKS)
-    assert "Add a table of people" in page["problem"]
-    give(page, "people", PEOPLE.replace("club", "<img src=x>").replace("chess", "<b>"))
-    assert "6 people and 6 links" in page["read"] and not page["verdict"] and not page["problem"]
-    assert "Too small to tell" in page.act("run")["verdict"]
-    assert not any(raw in page.html(piece) for piece in page.demo.panes for raw in ("<img", "<links>", "“<b>"))
-
-
-def test_a_file_past_the_limit_is_refused_and_nothing_is_lost():
-    page = give(give(Stage(Check, CheckChoices), "links", LINKS), "people", PEOPLE)
-    assert "larger than 60 MB" in give(page, "links", "", size=61_000_000)["problem"]
-    assert "6 people" in page["read"]
-
-
-def test_stopping_the_gcn_keeps_the_quick_verdict():
-    page = Stage(Check, CheckChoices)
-
-    async def use():
-        page.demo.act("example", {})
-        while not page["verdict"]:
-            await asyncio.sleep(0)
-        page.demo.act("stop", {})
-
-    asyncio.run(use())
-    assert "leaks" in page["verdict"] and "has not finished" in page["verdict"]

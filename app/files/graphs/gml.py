@@ -1,0 +1,69 @@
+"""GML: keys, each with a value or with more keys in square brackets."""
+
+import html
+import re
+
+from ....kernels.steps import Progress, Steps
+from ..limits import DEEPEST, Refused
+from ..tables import File
+from .graph import Graph
+
+TOKEN = re.compile(r'"[^"]*"|#[^\r\n]*|[^\s\[\]"]+|\S')
+KEY = re.compile(r"[^\W\d]")
+ENTITY = re.compile(r"&#?\w{1,10};")
+TOKENS_PER_STEP = 10_000
+LONGEST_LIST = 1000
+
+
+def _value(token: str) -> str:
+    if token[0] != '"':
+        return "" if token.lstrip("+-").lower() == "nan" else token
+    text = ENTITY.sub(lambda found: html.unescape(found[0]), token[1:-1]) if "&" in token else token[1:-1]
+    return "" if text == "_networkx_list_start" else text
+
+
+def read_gml(file: File, graph: Graph) -> Steps[None]:
+    text = file.text()
+    graph.numbered = True
+    blocks: list[tuple[str, dict[str, str]]] = [("", {})]
+    key, first_link = None, 0
+
+    def broken(position: int) -> Refused:
+        return Refused("bad_graph", file=file.name, kind="GML", line=text.count("\n", 0, position) + 1)
+
+    for count, found in enumerate(TOKEN.finditer(text), start=1):
+        token = found[0]
+        if count % TOKENS_PER_STEP == 0:
+            yield Progress("rows", found.start(), len(text))
+        if token[0] == "#":
+            continue
+        if key is None and token == "]" and len(blocks) > 1:
+            name, values = blocks.pop()
+            within = blocks[-1][0] if len(blocks) == 2 else None
+            if within == "graph" and name == "node":
+                group = values.pop("isGroup", "") == "1"
+                graph.add_node(values.pop("id", ""), values, group)
+            elif within == "graph" and name == "edge":
+                values.pop("id", "")
+                graph.add_link(values.pop("source", ""), values.pop("target", ""), False, values)
+            elif len(blocks) == 1 and values.get("directed") == "1":
+                graph.directed[first_link:] = b"\1" * (len(graph.directed) - first_link)
+        elif key is None and KEY.match(token):
+            key = token
+        elif key is None or token in ('"', "]"):
+            raise broken(found.start())
+        elif token == "[":
+            if len(blocks) > DEEPEST:
+                raise Refused("too_deep", file=file.name, most=DEEPEST)
+            if key == "graph" and len(blocks) == 1:
+                graph.begin()
+                first_link = len(graph.directed)
+            blocks.append((key, {}))
+            key = None
+        else:
+            # A key that comes again makes a list.
+            values = blocks[-1][1]
+            values[key] = f"{values[key]}, {_value(token)}"[:LONGEST_LIST] if values.get(key) else _value(token)
+            key = None
+    if key is not None or len(blocks) > 1:
+        raise broken(len(text.rstrip()))

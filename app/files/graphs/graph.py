@@ -1,0 +1,148 @@
+"""Nodes and edges as a format declares them, and the two sheets that they make."""
+
+import re
+from array import array
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ....kernels.steps import Steps
+from ..cells import Loose, heading, loose, quoted, tidy
+from ..limits import MOST_COLUMNS, Answer, Doubt, Limits, Option, Refused
+from ..notes import Notes
+from ..sheet import Sheet, Spellings, gather
+from ..titles import sounds_like
+
+#: The links keep this many attributes for the visitor to choose a weight from.
+LINK_COLUMNS = 8
+
+
+class Graph:
+    def __init__(self, file: str, limits: Limits, part: str | None = None) -> None:
+        self.file, self.limits, self.part = file, limits, part
+        self.notes = Notes("people")
+        #: Whether the format numbers its nodes itself, so that a person's own id is in the label.
+        self.numbered = False
+        self.graphs = 0
+        self._ids = Spellings()
+        self._values: dict[int, dict[str, str]] = {}
+        self._titles: dict[str, None] = {}
+        self._groups: set[int] = set()
+        self._conflict: str | None = None
+        self._source, self._target, self.directed = array("i"), array("i"), bytearray()
+        self._words = Spellings()
+        self._link_values: dict[str, array[int]] = {}
+
+    def begin(self) -> None:
+        """Another of the file's graphs begins."""
+        self.graphs += 1
+
+    @property
+    def _wanted(self) -> bool:
+        return self.part is None or self.part == str(self.graphs)
+
+    def _node(self, id_: str) -> int:
+        code = self._ids[id_]
+        # Groups are nodes too, so the exact count comes later.
+        if code > 2 * self.limits.people:
+            raise self.limits.refusal("people", self.file)
+        return code
+
+    def add_node(self, id_: str, values: Mapping[str, str], group: bool = False) -> None:
+        """A `group` holds other nodes, and is no person unless a link names it."""
+        if not self._wanted:
+            return
+        if not (node := self._node(id_)):
+            return self.notes.add("no_id", [0])
+        if node in self._values and not group:
+            self.notes.add("repeated_person", [0])
+        if group:
+            self._groups.add(node)
+        held = self._values.setdefault(node, {})
+        for title, value in values.items():
+            self._titles[title] = None
+            if value.strip() and tidy(held.setdefault(title, value)) != tidy(value):
+                self._conflict = id_
+        if len(self._titles) > MOST_COLUMNS:
+            raise Refused("too_many.columns", file=self.file, most=MOST_COLUMNS)
+
+    def add_link(self, source: str, target: str, directed: bool, values: Mapping[str, str]) -> None:
+        if not self._wanted:
+            return
+        row = len(self._source)
+        if row >= self.limits.link_rows:
+            raise self.limits.refusal("link_rows", self.file)
+        self._source.append(self._node(source))
+        self._target.append(self._node(target))
+        self.directed.append(directed)
+        for title, value in values.items():
+            if title not in self._link_values:
+                if len(self._link_values) >= LINK_COLUMNS * (2 if sounds_like(title, "weight") else 1):
+                    continue
+                self._link_values[title] = array("i")
+            codes = self._link_values[title]
+            if len(codes) < row:
+                codes.frombytes(bytes(codes.itemsize * (row - len(codes))))
+            codes.append(self._words[value])
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return tuple(str(number) for number in range(1, min(self.graphs, 100) + 1)) if self.graphs > 1 else ()
+
+    def check(self) -> None:
+        if self.part not in (None, "1", *self.parts):
+            values = list(self.parts or "1")
+            raise Refused("option", option=Option("links_sheet"), value=quoted(str(self.part)), values=values)
+        if self._conflict is not None and self.part is None and self.parts:
+            answers = (Answer("graph", {"links_sheet": part}, {"name": part}) for part in self.parts[:8])
+            raise Doubt("which_graph", *answers, file=self.file, name=quoted(self._conflict))
+        if self._conflict is not None:
+            raise Refused("node_twice", file=self.file, name=quoted(self._conflict))
+        if not self._source:
+            raise Refused("no_edges", file=self.file)
+        idle = self._groups.difference(self._source, self._target) if self._groups else set()
+        for node in idle:
+            del self._values[node]
+        self.notes.add("group", [0] * len(idle))
+        for node in range(1, len(self._ids.words)):
+            if node not in idle:
+                self._values.setdefault(node, {})
+
+    def names(self, known: set[Loose]) -> list[str]:
+        """What to call each node: its id, or its label or name where a table or the format's numbering says so."""
+        ids, labels = self._ids.words, []
+        for title in sorted((t for t in self._titles if heading(t) in ("label", "name")), key=heading):
+            names = [tidy(self._values.get(node, {}).get(title, "")) for node in range(len(ids))]
+            if len({names[node] for node in self._values} - {""}) == len(self._values):
+                labels.append(names)
+        numbered = self.numbered or all(re.fullmatch(r"n\d+(::n\d+)*", id_) for id_ in ids[1:])
+        ways = [*labels, ids] if numbered else [ids, *labels]
+        return max(ways, key=lambda names: len(known.intersection(map(loose, names[1:]))))
+
+    def people(self, names: list[str]) -> Steps[Sheet]:
+        """An id, and then each attribute but those that only repeat it."""
+        nodes = self._values
+        titles = [t for t in self._titles if any(tidy(row.get(t, "")) != names[node] for node, row in nodes.items())]
+
+        def rows() -> Iterator[tuple[int, list[str]]]:
+            yield 0, ["id", *titles]
+            for node, values in nodes.items():
+                yield 0, [names[node], *(values.get(title, "") for title in titles)]
+
+        return replace((yield from gather(self.file, rows(), 1, self.limits)), declared=True)
+
+    def links(self, names: list[str]) -> Sheet:
+        """As Gephi writes a table of edges: source, target, type, and the attributes."""
+        titles = ["source", "target", "type", *map(tidy, self._link_values)]
+        count, width, first = len(self._source), len(titles), len(names) - 1
+        words = [*names, *self._words.words[1:], "undirected", "directed", *titles]
+        cells = np.zeros((count + 1, width), dtype=np.intc)
+        cells[0] = np.arange(len(words) - width, len(words))
+        cells[1:, 0], cells[1:, 1] = np.array(self._source), np.array(self._target)
+        cells[1:, 2] = np.array(self.directed, dtype=np.intc) + len(words) - width - 2
+        for place, codes in enumerate(map(np.array, self._link_values.values()), start=3):
+            cells[1 : len(codes) + 1, place] = np.where(codes, codes + first, 0)
+        starts, lines = np.arange(count + 2) * width, np.zeros(count + 1, dtype=np.intc)
+        sheet = Sheet(self.file, words, cells.ravel(), starts, lines + width, lines, lines[:0])
+        return replace(sheet, declared=True, layout="graph", part=self.part, parts=self.parts)

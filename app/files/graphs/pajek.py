@@ -1,0 +1,108 @@
+"""Pajek's .net and .paj: numbered vertices, then arcs and edges as pairs, lists or a matrix, and partitions."""
+
+import re
+
+from ....kernels.steps import Progress, Steps
+from ..cells import is_number, whole
+from ..limits import Refused
+from ..tables import File
+from .graph import Graph
+
+TOKEN = re.compile(r'"([^"]*)"|(\S+)')
+SHAPES = frozenset({"ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman"})
+DRAWING = re.compile(r"[xy]_fact|s_size|ic|bc|bw|l[acr]|l?phi|r|q|fos|font|url")
+COLUMNS = ("*partition", "*vector")
+TOKENS_PER_STEP = 10_000
+
+
+class _Pajek:
+    """Its methods raise `ValueError` at a line that they cannot use."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.section = self.column = ""
+        self.nodes: list[dict[str, str]] = []
+        #: In a network of two kinds of vertices, how many are of the first. A matrix has a row for each.
+        self.first_kind = 0
+        #: How many values of the present matrix or column have come.
+        self.count = 0
+
+    def finish(self) -> None:
+        for number, values in enumerate(self.nodes, start=1):
+            self.graph.add_node(str(number), values)
+
+    def open(self, section: str, rest: list[str]) -> None:
+        if section == "*vertices" and self.section in COLUMNS:
+            return
+        self.section, self.count = section, 0
+        if section in COLUMNS:
+            self.column = " ".join(rest).removesuffix(".clu").removesuffix(".vec") or section[1:]
+        elif section == "*vertices":
+            sizes = [whole(token) or 0 for token in rest[:2]]
+            if not sizes or not 0 <= sizes[-1] <= sizes[0]:
+                raise ValueError
+            self.graph.limits.enforce("people", sizes[0], self.graph.file)
+            if self.graph.graphs >= 20:
+                raise ValueError
+            self.finish()
+            self.graph.begin()
+            self.nodes, self.first_kind = [{} for _ in range(sizes[0])], sizes[-1] % max(sizes[0], 1)
+
+    def vertex(self, token: str) -> int:
+        number = int(token[:20])
+        if not 1 <= abs(number) <= len(self.nodes):
+            raise ValueError
+        return abs(number)
+
+    def describe(self, number: str, label: str = "", *rest: str) -> None:
+        """After the label come a place and a shape, and then pairs of a name and a value."""
+        first = next((at for at, token in enumerate(rest) if not is_number(token) and token not in SHAPES), len(rest))
+        pairs = zip(rest[first::2], rest[first + 1 :: 2], strict=False)
+        own = {name: value for name, value in pairs if not DRAWING.fullmatch(name.lower()) and name[:1] != "["}
+        self.nodes[self.vertex(number) - 1].update({"label": label} | own)
+
+    def link(self, source: int, target: int, weight: str = "") -> None:
+        values = {"weight": weight} if is_number(weight) else {}
+        self.graph.add_link(str(source), str(target), not self.section.startswith("*edges"), values)
+
+    def take(self, tokens: list[str]) -> None:
+        if self.section == "*vertices":
+            self.describe(*tokens)
+        elif self.section in ("*arcs", "*edges"):
+            # A network of several relations may start each line with the relation's number.
+            source, target, *rest = tokens[tokens[0].endswith(":") :]
+            self.link(self.vertex(source), self.vertex(target), *rest[:1])
+        elif self.section in ("*arcslist", "*edgeslist"):
+            for token in tokens[1:]:
+                self.link(self.vertex(tokens[0]), self.vertex(token))
+        elif self.section == "*matrix":
+            for token in tokens:
+                row, column = divmod(self.count, max(len(self.nodes) - self.first_kind, 1))
+                self.count += 1
+                if token != "0" and float(token):
+                    self.link(self.vertex(str(row + 1)), self.first_kind + column + 1, token)
+        elif self.section in COLUMNS:
+            self.count += 1
+            self.nodes[self.vertex(str(self.count)) - 1][self.column] = tokens[0]
+        elif not self.section:
+            raise ValueError
+
+
+def read_pajek(file: File, graph: Graph) -> Steps[None]:
+    total, pajek, work = file.count_lines(graph.limits), _Pajek(graph), 0
+    graph.numbered = True
+    for number, line in enumerate(file.lines(), start=1):
+        tokens = [inside or bare for inside, bare in TOKEN.findall(line)] if '"' in line else line.split()
+        if (work := work + len(tokens) + 1) > TOKENS_PER_STEP:
+            work = 0
+            yield Progress("rows", number, total)
+        try:
+            if tokens and tokens[0].startswith("*"):
+                pajek.open(tokens[0].lower().partition(":")[0], tokens[1:])
+            elif tokens and not tokens[0].startswith(("%", "#")):
+                pajek.take(tokens)
+        except Refused:
+            raise
+        except ValueError:
+            raise Refused("bad_graph", file=file.name, kind="Pajek", line=number) from None
+    pajek.finish()

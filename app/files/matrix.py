@@ -1,0 +1,144 @@
+"""A matrix: a row and a column for each person, labelled on both sides, on one, or not at all."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from .cells import Loose, counts_from, is_number, loose, quoted
+from .header import HEAD_ROWS, Table
+from .limits import Limits, Refused
+from .mentions import Mentions, used_codes
+from .sheet import Sheet
+from .titles import sounds_like
+from .values import is_gap
+from .weights import amounts
+
+#: What R and spreadsheets call rows and columns that have no name.
+MADE_UP = re.compile(r"(?:[VX]|Column ?|\[,?)\d+,?\]?")
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """The cell in row `rows[i]` and column `columns[j]` says whether `down[i]` names `across[j]`."""
+
+    table: Table
+    rows: np.ndarray
+    columns: list[int]
+    down: list[str]
+    across: list[str]
+    #: With no labels, the rows are the table's people in order, and `down` and `across` only count them.
+    bare: bool
+
+    @property
+    def roles(self) -> list[str]:
+        roles = dict.fromkeys(self.columns, "friend")
+        return [roles.get(at, "ignored" if at else "person") for at in range(len(self.table.titles))]
+
+
+def _are_labels(cells: list[str], known: set[Loose]) -> bool:
+    """Labels all differ, and are people, or text, or a count."""
+    if len(cells) < 2 or not all(cells) or len(set(cells)) < len(cells):
+        return False
+    named = sum(loose(cell) in known for cell in cells)
+    return 2 * named > len(cells) or 2 * sum(map(is_number, cells)) < len(cells) or counts_from(cells) is not None
+
+
+def _is_total(label: str, known: set[Loose]) -> bool:
+    return sounds_like(label, "totals") and loose(label) not in known
+
+
+def find_matrix(sheet: Sheet, known: set[Loose], line: int | None, asked: bool) -> Matrix | None:
+    """`line` is where the visitor says that the header is. If they `asked` for a matrix, its shape alone decides."""
+    rows = np.array([r for r in np.flatnonzero(sheet.marked).tolist() if loose(sheet.row(r, 1)[0]) not in known], int)
+    rows = np.setdiff1d(np.arange(len(sheet)), rows)
+    rows = rows[sheet.lines[rows] >= (line or 0)]
+    head = rows[:HEAD_ROWS]
+    if len(rows) < 2 or sheet.written[head].max() < 3:
+        return None
+    # A title above it is narrower, unless a spreadsheet padded it.
+    wide = sheet.written[head] >= sheet.written[head].max() - 1
+    wide = (wide & (sheet.widths[head] > 1)) | (2 * sheet.widths[head] > sheet.widths[head].max())
+    rows = rows[int(np.argmax(wide)) :]
+    first = sheet.row(rows[0])
+    has_top = line != 0 and (_are_labels(first[1:], known) or sheet.declared or bool(line))
+    body = rows[has_top:]
+    if len(body) < 2 or len(body) > 50 * len(first):
+        return None
+    side = sheet.spell(sheet.column(0, body))
+    has_side = _are_labels(side, known)
+    if has_side:
+        kept = [not _is_total(label, known) for label in side]
+        body, side = body[kept], [label for label, stays in zip(side, kept, strict=True) if stays]
+
+    width = int(sheet.widths[body].max())
+    if has_top:
+        # R writes no corner, so its header is one cell short.
+        short = has_side and bool(first[0]) and len(first) == len(body) and (sheet.widths[body] > len(first)).any()
+        first = ["", *first] if short else first
+        columns = [at for at in range(has_side, len(first)) if not _is_total(first[at], known)]
+        width = max(width, len(first))
+    else:
+        written = int(sheet.written[body].max())
+        columns = list(range(has_side, len(body) + has_side if width <= len(body) + has_side <= written else width))
+    top = [first[at] for at in columns] if has_top else []
+    top_known, side_known = (2 * sum(loose(c) in known for c in labels) > len(labels) for labels in (top, side))
+    square = len(columns) == len(body) and width <= max(len(first), len(body) + has_side)
+    roster = has_side and side_known and top_known and loose(first[0]) not in known and len(columns) > 3
+    if not (square or roster):
+        return None
+
+    # Rows of a list name people. Rows of a matrix repeat a few marks, or else have their labels on both sides.
+    inner = np.concatenate([sheet.column(at, body[:100]) for at in columns[:100]])
+    if not asked:
+        value = amounts(sheet, inner)
+        same_labels = has_side and set(map(loose, top)) == set(map(loose, side))
+        filled = inner[inner > 0]
+        repeats = len(filled) > 0 and np.bincount(filled).max() >= 0.3 * len(filled)
+        diagonal = np.array([sheet.column(at, body[i : i + 1])[0] for i, at in enumerate(columns[: len(body)][:100])])
+        unnamed = len(body) > 3 and value is not None and (repeats or (len(set(diagonal)) == 1 and diagonal[0] > 0))
+        if not (same_labels or unnamed):
+            return None
+
+    down, across = (side if has_side else top), top
+    if square and not (top_known and side_known and has_side):
+        # R mends a label like "Ann Lee" or "7" in the header only.
+        down = across = top if has_top and (top_known or not has_side) and not (has_side and side_known) else down
+    numbered = counts_from(down) is not None and not any(loose(label) in known for label in down)
+    bare = (
+        (not has_side and not has_top) or numbered or all(MADE_UP.fullmatch(c) and loose(c) not in known for c in down)
+    )
+    if bare:
+        down = across = [str(number) for number in range(len(body))]
+    table = Table(sheet, int(rows[0]) if has_top else None, first if has_top else [], int(body[0]))
+    return Matrix(table, body, columns, down, across, bare)
+
+
+def read_matrix(matrix: Matrix, limits: Limits) -> Mentions:
+    sheet, notes = matrix.table.sheet, matrix.table.notes("links")
+    limits.enforce("people", len(matrix.down), sheet.file)
+    aside = np.setdiff1d(matrix.table.rows, matrix.rows)
+    notes.add("comment", sheet.lines[aside[sheet.marked[aside]]])
+    notes.add("footer", sheet.lines[aside[~sheet.marked[aside]]])
+
+    used = np.zeros(len(sheet.words), dtype=bool)
+    for at in matrix.columns:
+        used[sheet.column(at, matrix.rows)] = True
+    codes = used_codes(sheet, np.flatnonzero(used))
+    value = amounts(sheet, codes)
+    for code in codes.tolist() if value is None else codes[np.isnan(value[codes])].tolist():
+        if not is_gap(word := sheet.words[code]) and (value is not None or amounts(sheet, np.array([code])) is None):
+            row = np.searchsorted(sheet.starts, np.flatnonzero(sheet.cells == code)[-1], side="right") - 1
+            raise Refused("not_a_mark", file=sheet.file, line=int(sheet.lines[row]), name=quoted(word))
+    value = np.zeros(len(sheet.words)) if value is None else np.nan_to_num(value)
+
+    names = {name: at for at, name in enumerate(dict.fromkeys([*matrix.down, *matrix.across]))}
+    down, found, count = np.array([names[name] for name in matrix.down]), [], 0
+    for at, name in zip(matrix.columns, matrix.across, strict=True):
+        weights = value[sheet.column(at, matrix.rows)]
+        rows = np.flatnonzero(weights)
+        found.append((down[rows], np.full(len(rows), names[name]), sheet.lines[matrix.rows[rows]], weights[rows]))
+        limits.enforce("link_rows", count := count + len(rows), sheet.file)
+    source, target, lines, weights = (np.concatenate(each) for each in zip(*found, strict=True))
+    found = Mentions(sheet.file, list(names), source, target, lines, notes, weights, layout="matrix")
+    return found.only(np.argsort(lines, kind="stable"))

@@ -1,0 +1,152 @@
+"""A table of people: which rows are people, what each is called, and which columns describe them."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...kernels.steps import Progress, Steps
+from .cells import Loose, counts_from, in_order, loose, quoted, whole
+from .header import Table
+from .limits import MOST_COLUMNS, Answer, Doubt, Limits, Refused
+from .matching import id_answer
+from .mentions import Mentions
+from .notes import Notes
+from .options import Options, places
+from .titles import drawing_columns, sounds_like
+from .values import Mark, blank_marks, settle_decimal_commas
+
+UNITS = re.compile(r"\(.*\)|\[.*\]|")
+
+
+@dataclass(frozen=True, eq=False)
+class People:
+    """In the file's order, person i is called `ids[i]` and has the value `columns[title][i]`."""
+
+    file: str
+    ids: list[str]
+    columns: dict[str, list[str]]
+    notes: Notes
+    marks: dict[str, Mark]
+
+
+def people_roles(table: Table, key: int | None, options: Options, taken: Collection[int] = ()) -> list[str]:
+    """Row numbers and a drawing's columns describe nobody. Nor do those `taken` for links in the same sheet."""
+    file, titles = table.sheet.file, table.titles[:MOST_COLUMNS]
+    ignored = {*taken, *drawing_columns(table.written[:MOST_COLUMNS])}
+    if table.header is not None and sounds_like(table.title(0), "row_number") and table.counts_rows(0):
+        ignored.add(0)
+    if table.sheet.declared and not table.title(0):
+        ignored.add(0)
+    ignored -= set(places(options.keep, titles, "keep", file))
+    ignored |= set(places(options.ignore, titles, "ignore", file))
+    return ["id" if at == key else "ignored" if at in ignored else "column" for at in range(len(titles))]
+
+
+def _no_person(table: Table, row: int, name: str | None, marks_are_names: bool) -> str | None:
+    """Why a row that no link names is not a person, or `None` if it is one."""
+    sheet, cells = table.sheet, table.sheet.row(row)
+    if sheet.declared:
+        return "no_id" if name == "" else None
+    if table.header is not None and cells == sheet.row(table.header):
+        return "header"
+    if sheet.marked[row] and not (marks_are_names and sheet.written[row] >= sheet.usual_width):
+        return "comment"
+    lone_sentence = sheet.written[row] == 1 < sheet.usual_width and " " in cells[0]
+    if lone_sentence or sounds_like(name or cells[0], "totals") or all(UNITS.fullmatch(cell[:200]) for cell in cells):
+        return "footer"
+    return "no_id" if name == "" else None
+
+
+def read_people(
+    table: Table, roles: Sequence[str], linked: set[Loose], options: Options, limits: Limits
+) -> Steps[People]:
+    """With no column of ids, people are numbered from 0."""
+    sheet, notes, rows = table.sheet, table.notes("people"), table.rows
+    limits.enforce("people", len(rows) / 2, sheet.file)
+    if len(table.titles) > MOST_COLUMNS + 1:
+        raise Refused("too_many.columns", file=sheet.file, most=MOST_COLUMNS)
+    names: Sequence[str | None] = table.cells(roles.index("id"), rows) if "id" in roles else [None] * len(rows)
+    is_linked = np.array([bool(name) and loose(name) in linked for name in names], dtype=bool)
+    marks_are_names = bool((sheet.marked[rows] & is_linked).any())
+    if table.header is None:
+        width = int(np.median(sheet.written[table.plain_rows]))
+    else:
+        width = max(len(table.written), int(sheet.written[table.header]) * (sheet.separator != "space"))
+    usual = min(len(table.written) or width, sheet.usual_width) if sheet.separator else 0
+
+    seen: dict[str, int] = {}
+    for row, name, named in zip(rows.tolist(), names, is_linked.tolist(), strict=True):
+        line = int(sheet.lines[row])
+        if row % 2000 == 0:
+            yield Progress("people", row, len(sheet))
+        if not named and (kind := _no_person(table, row, name, marks_are_names)):
+            notes.add(kind, [line])
+            continue
+        if sheet.widths[row] > width and (sheet.separator or table.header is not None) and not sheet.part:
+            raise table.too_wide(row, width)
+        if sheet.written[row] < usual:
+            notes.add("short", [line])
+        first = seen.setdefault(name or str(len(seen)), row)
+        if first != row:
+            differs = enumerate(
+                zip(sheet.row(first) + [""] * len(roles), sheet.row(row) + [""] * len(roles), strict=False)
+            )
+            if any(one != other for at, (one, other) in differs if at < len(roles) and roles[at] == "column"):
+                blanks = {"name": quoted(name or ""), "first_line": int(sheet.lines[first]), "line": line}
+                raise Refused("twice", file=sheet.file, **blanks)
+            notes.add("repeated_person", [line])
+    limits.enforce("people", len(seen), sheet.file)
+    if not seen:
+        raise Refused("no_people", file=sheet.file)
+
+    kept, columns = np.array(list(seen.values())), {}
+    for at in (at for at, role in enumerate(roles) if role == "column"):
+        if any(cells := table.cells(at, kept)) or table.title(at):
+            columns[table.titles[at]] = cells
+        yield Progress("people", at, len(roles))
+    marks = blank_marks(columns, options.unknown, options.known)
+    if sheet.separator == "semicolon":
+        settle_decimal_commas(columns)
+    return People(sheet.file, list(seen), columns, notes, marks)
+
+
+def renumbered(
+    found: Mentions, people: People, by_rows: bool, start: int | None
+) -> tuple[Mentions, People, int | None]:
+    """Where the links number people, makes both files count alike. `start` is the links' number for the first person.
+
+    Some programs count from 0 and some from 1, and nearly every name matches either way.
+    """
+    numbers = [whole(name) for name in found.names]
+    counted = [number for number in numbers if number is not None]
+    own = counts_from([people.ids[row] for row in in_order(people.ids)]) if counted else None
+    if own is None:
+        return found, people, None
+    fitting = [first for first in (0, 1) if first <= min(counted) and max(counted) < first + len(people.ids)]
+    if start is None and by_rows and len(fitting) < 2:
+        start = fitting[0] if fitting else min(min(counted), 1)
+    if start is None and (by_rows or fitting == [1 - own]):
+        answers = (Answer("count_from", {"count_from": first}, {"first": first}) for first in (0, 1))
+        blanks = {"links": found.file, "file": people.file, "low": min(counted), "high": max(counted)}
+        cause = "count_rows" if by_rows else "count_ids"
+        raise Doubt(cause, *answers, first=own, last=own + len(people.ids) - 1, **blanks)
+    if start is None or start == own:
+        return found, people, start
+    if by_rows:
+        return found, replace(people, ids=[str(start + row) for row in range(len(people.ids))]), start
+    names = [name if n is None else str(n + own - start) for name, n in zip(found.names, numbers, strict=True)]
+    return replace(found, names=names), people, start
+
+
+def by_position(found: Mentions, people: People, table: Table, key: int | None, asked: bool) -> Mentions:
+    """A matrix with no labels has the table's people in order of their rows, or of their numbers if `asked`."""
+    if len(found.names) != len(people.ids):
+        raise Refused("matrix_size", links=found.file, file=people.file, rows=len(found.names), people=len(people.ids))
+    by_number = [people.ids[row] for row in in_order(people.ids)]
+    if by_number == people.ids or counts_from(by_number) is None:
+        return replace(found, names=people.ids)
+    if not asked:
+        raise Doubt("which_id", id_answer(table, key), id_answer(table, None), links=found.file, file=people.file)
+    return replace(found, names=by_number)

@@ -1,0 +1,69 @@
+"""What a file was taken for, small enough to show and to keep."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ..ui.words import words
+from .limits import MOST_COLUMNS
+from .options import LAYOUTS, SEPARATORS
+
+ROWS_SHOWN = 4
+
+
+@dataclass(frozen=True)
+class Menu:
+    """The `values` that an option can take, each with its words. `label` is the key of the menu's own."""
+
+    option: str
+    label: str
+    values: Mapping[str, str]
+    chosen: str | None
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`roles` has one for each of `titles`: person, friend, weight or direction; id or column; or ignored."""
+
+    file: str
+    titles: Sequence[str] = ()
+    roles: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+    #: Of the links: one of `options.LAYOUTS`, or "graph".
+    layout: str | None = None
+    #: The header's line, 0 if there is none, or `None` if the format settles it. And the lines that it could be on.
+    header: int | None = None
+    first_lines: Sequence[int] = ()
+    separator: str | None = None
+    part: str | None = None
+    parts: Sequence[str] = ()
+
+    @property
+    def columns_shown(self) -> int:
+        """A matrix is the same all the way across, and so is the untitled tail of a long list of friends."""
+        if self.layout == "matrix":
+            return 8
+        others = [at for at, role in enumerate(self.roles[: MOST_COLUMNS + 1]) if role != "friend"]
+        return max(max(others, default=0) + 1, 12)
+
+    def with_roles(self, roles: Sequence[str]) -> "Preview":
+        return replace(self, roles=roles)
+
+    def column(self, at: int) -> list[str]:
+        return [row[at] if at < len(row) else "" for row in self.rows]
+
+    def menus(self, role: str) -> Iterator[Menu]:
+        """What can be said about the file as a whole, as the "links" or the "people"."""
+        say = words("check-files").under("preview").plain
+        parts = {part: part for part in self.parts}
+        if parts and self.layout == "graph":
+            yield Menu("links_sheet", "graph", {"": say("all_graphs")} | parts, self.part or "")
+        elif len(parts) > 1:
+            yield Menu(f"{role}_sheet", "sheet", parts, self.part)
+        if self.layout in LAYOUTS:
+            yield Menu("layout", "layout", {each: say(f"layout.{each}") for each in LAYOUTS}, self.layout)
+        if self.header is not None:
+            lines = {str(line): say("header_at", line=line) for line in self.first_lines}
+            yield Menu(f"{role}_header", "header", {"0": say("no_header")} | lines, str(self.header))
+        if self.separator:
+            separators = {each: say(f"separator.{each}") for each in SEPARATORS}
+            yield Menu(f"{role}_separator", "separator", separators, self.separator)

@@ -1,0 +1,141 @@
+"""Rows of tidy cells, whatever they came from. Each spelling is kept once, and a cell is its number."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ...kernels.steps import Progress, Steps
+from .cells import tidy
+from .limits import MOST_COLUMNS, Limits, Refused
+
+#: A row that starts with one of these is a comment, unless the other file shows that it starts with a name.
+MARKS = ("#", "%", "//", "```")
+#: With a space after the mark, it is a comment whatever the other file says.
+PLAIN_COMMENT = re.compile(r"\s*(?:[#%]+|//)(?:\s|$)|```")
+CELLS_PER_STEP = 10_000
+SAMPLE_ROWS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Row r stands on `lines[r]`, and holds `words[code]` for each code in `cells[starts[r]:starts[r + 1]]`.
+
+    Code 0 is the blank. Blanks at the end of a row are left off, though `written` counts them.
+    """
+
+    file: str
+    words: list[str]
+    cells: np.ndarray
+    starts: np.ndarray
+    written: np.ndarray
+    lines: np.ndarray
+    blank_lines: np.ndarray
+    #: The lines of each word that was written on several.
+    broken: dict[str, str] = field(default_factory=dict)
+    separator: str | None = None
+    #: Whether the format says that the first row is the header and that every other is data.
+    declared: bool = False
+    #: The layout, where the format says it.
+    layout: str | None = None
+    #: Which of the file's `parts` this is: a workbook has sheets, and a graph file may have several graphs.
+    part: str | None = None
+    parts: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @cached_property
+    def widths(self) -> np.ndarray:
+        return np.diff(self.starts)
+
+    @cached_property
+    def usual_width(self) -> int:
+        return usual(self.widths[:SAMPLE_ROWS].tolist())
+
+    @cached_property
+    def marked(self) -> np.ndarray:
+        """Whether each row starts as a comment does."""
+        marked = np.array([word.startswith(MARKS) and not self.declared for word in self.words])
+        return marked[self.cells[self.starts[:-1]]]
+
+    def row(self, row: int, most: int | None = None) -> list[str]:
+        return self.spell(self.cells[self.starts[row] : self.starts[row + 1]][:most])
+
+    def column(self, place: int, rows: np.ndarray) -> np.ndarray:
+        """The codes in one column."""
+        reaches = self.widths[rows] > place
+        return np.where(reaches, self.cells[self.starts[rows] + place * reaches], 0)
+
+    def spell(self, codes: np.ndarray) -> list[str]:
+        return list(map(self.words.__getitem__, codes.tolist()))
+
+
+def usual(widths: Iterable[int]) -> int:
+    """The commonest width of two or more cells, the narrower if two are as common."""
+    counts = Counter(width for width in widths if width > 1)
+    return min(counts, key=lambda width: (-counts[width], width), default=1)
+
+
+def sample(rows: np.ndarray) -> np.ndarray:
+    """Some rows from all over. The stride is irrational, so it falls in with no pattern of the file."""
+    if len(rows) <= SAMPLE_ROWS:
+        return rows
+    return rows[np.unique((np.arange(SAMPLE_ROWS) * (5**0.5 - 1) / 2 % 1 * len(rows)).astype(np.intp))]
+
+
+class Spellings(dict[str, int]):
+    """The code of a raw cell. Each is tidied once."""
+
+    def __init__(self) -> None:
+        super().__init__({"": 0})
+        self.words = [""]
+        self.broken: dict[str, str] = {}
+
+    def __missing__(self, cell: str) -> int:
+        word = tidy(cell)
+        # A spreadsheet's guard against formulas is no part of the text.
+        if word[:1] == "'" and word.lstrip("' ")[:1] in tuple("=+-@"):
+            word = word[1:].lstrip()
+        if "\n" in cell:
+            self.broken[word] = "\n".join(map(tidy, cell.splitlines()))
+        if word not in self:
+            self[word] = len(self.words)
+            self.words.append(cell if cell == word else word)
+        self[cell] = self[word]
+        return self[word]
+
+
+def gather(file: str, rows: Iterable[tuple[int, Sequence[str]]], total: int, limits: Limits) -> Steps[Sheet]:
+    """A sheet of (line, cells) rows, out of about `total` lines. Blank rows are set aside."""
+    code = Spellings()
+    cells, starts, written, lines, blank = array("i"), array("i", [0]), array("i"), array("i"), array("i")
+    work = 0
+    for line, row in rows:
+        start = len(cells)
+        cells.extend(map(code.__getitem__, row))
+        if len(cells) > start and not cells[-1]:
+            filled = (len(cells[start:].tobytes().rstrip(b"\0")) + cells.itemsize - 1) // cells.itemsize
+            del cells[start + filled :]
+        if len(cells) > start:
+            starts.append(len(cells))
+            written.append(len(row))
+            lines.append(line)
+        else:
+            blank.append(line)
+        if (work := work + len(row) + 1) > CELLS_PER_STEP:
+            work = 0
+            if len(cells) - start > limits.people + MOST_COLUMNS:
+                raise Refused("too_many.columns", file=file, most=MOST_COLUMNS)
+            limits.enforce("cells", len(cells), file)
+            limits.enforce("link_rows", line, file)
+            yield Progress("rows", min(line, total), total)
+    if not lines:
+        raise Refused("empty", file=file)
+    found = [np.array(numbers, dtype=np.intc) for numbers in (starts, written, lines, blank)]
+    between = found[3][found[3] < lines[-1]]
+    return Sheet(file, code.words, np.frombuffer(cells, np.intc), found[0], found[1], found[2], between, code.broken)

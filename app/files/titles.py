@@ -1,0 +1,70 @@
+"""What columns are usually called. A title only chooses between readings that the data allows."""
+
+import re
+from collections.abc import Sequence
+
+from .cells import heading
+
+END_NAMES = (
+    ("source", "target"),
+    ("from", "to"),
+    ("src", "dst"),
+    ("src", "dest"),
+    ("src", "trg"),
+    ("source", "destination"),
+    ("sender", "receiver"),
+    ("sender", "recipient"),
+    ("caller", "callee"),
+    ("ego", "alter"),
+    ("follower", "followee"),
+    ("origen", "destino"),
+    ("u", "v"),
+    ("i", "j"),
+)
+END_EXTRAS = re.compile(r"(?:node|user|person|id|name|label){1,3}$|^(?:node|user|person|id){1,3}")
+WHO = "node|vertex|user|person|student|pupil|member|respondent|participant|employee|actor|ego"
+KINDS = {
+    "id": rf"(?:{WHO})?id|node|vertex|vertexnames",
+    "person": rf"(?:{WHO})(?:id|name|no|number)?|(?:full|your)?name|label|nombre|姓名",
+    "names": r"(?:first|last|given|family|full|sur|nick|user|your|student|pupil)?names?|nombres?|apellidos?|姓名",
+    "friend": r".*(?:friend|alter(?!n)|nominat|nominee|neighbo|contact|partner|choice|amig|朋友).*",
+    "row_number": r"(?:row|line)(?:id|no|number)?|index|no|nr|unnamed0|",
+    "no_person": r"(?:edge|link)(?:id|no)?|weight|type|kind|date|time|timestamp|year|count|wave|duration|age",
+    "weight": r"(?:edge|link|tie)?(?:weight|strength)s?|value|count|n|w|freq|frequency|peso|权重",
+    "tie": r"(?:is|are|has)?(?:tie|tied|link|linked|edge|connected|friends?|friendship|knows)",
+    "remark": r"(?:is)?(?:mutual|recipro|same|directed).*",
+    "direction": r"type|direction|edgetype",
+    "made_up": r"[vx]?\d+|column\d+|",
+    "totals": r"(?:grand|sub)?totals?|sum|average|mean",
+}
+PATTERNS = {kind: re.compile(pattern) for kind, pattern in KINDS.items()}
+
+
+def sounds_like(title: str, *kinds: str) -> bool:
+    name = heading(title)
+    return any(PATTERNS[kind].fullmatch(name) for kind in kinds)
+
+
+def stem(title: str) -> str:
+    """What Friend 1 and Friend 2 have in common."""
+    return re.sub(r"\d+", "", heading(title))
+
+
+def named_ends(titles: Sequence[str]) -> tuple[int, int] | None:
+    """The two columns of a header like "Source, Target" or "FromNodeId ToNodeId"."""
+    names = [END_EXTRAS.sub("", heading(title)) for title in titles[:200]]
+    return next(((names.index(a), names.index(b)) for a, b in END_NAMES if a in names and b in names), None)
+
+
+def drawing_columns(titles: Sequence[str]) -> list[int]:
+    """Where Gephi keeps a dot's color, size and place. Alone, `x` and `y` may be an address and `size` a person's."""
+    names = [heading(title) for title in titles]
+    colored, placed = {"r", "g", "b"} <= set(names), {"x", "y"} <= set(names)
+    drawn = {"x", "y", "z", "size", "width", "height", "shape", "color"} if placed else {"size"}
+    if colored:
+        drawn |= {"r", "g", "b", "a"}
+    elif not (placed and {"size", "color", "shape"} & set(names)):
+        return []
+    if "width" not in names:
+        drawn.discard("height")
+    return [at for at, name in enumerate(names) if name in drawn]
