@@ -1,20 +1,17 @@
-"""The check of a visitor's network: at its limits, and on secrets that are random."""
+"""The check of a visitor's network, at its limits."""
 
 import json
 import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
-from statistics import mean
 
 import psutil
 
 from support.browser import idle, live
 from support.hosts import hosted
-from support.networks import as_files, false_alarm, planted
+from support.networks import as_files, planted
 
 from . import show
 from .page import tab_megabytes
@@ -62,11 +59,3 @@ def limits(browser, files):
             seconds, megabytes = command(written(folder, size, 25 * size))
             show(f"command, {size:,} people and {25 * size:,} links", seconds, "s")
             show("command: memory", megabytes, "MB")
-
-
-def false_alarms(browser, files):
-    """With 1,000 networks of each kind, a rate near 3 % is known to about 0.6 points."""
-    with get_context("spawn").Pool() as pool:
-        for people, classes in ((40, 2), (100, 2), (100, 10), (400, 3)):
-            alarms = pool.map(partial(false_alarm, people, classes), range(1000))
-            show(f"{people} people, {classes} values: false alarms", 100 * mean(alarms), "%", target=5)

@@ -1,0 +1,117 @@
+"""`read`, `load` and `audit`, as a script or a notebook calls them."""
+
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+from friends_who_tell import audit, load, read
+from friends_who_tell.app.cli import main
+from support.networks import as_files, planted
+
+
+@pytest.fixture(scope="module")
+def karate():
+    return nx.karate_club_graph()
+
+
+def figures(result):
+    return {key: value for key, value in result.to_dict().items() if key not in ("files", "settings", "notes")}
+
+
+def test_a_graph_in_one_call(karate):
+    result = audit(karate, secret="club")
+    assert (result.verdict, result.through[0]) == ("leaks", "links")
+    assert result.auc == result.aucs[result.strongest] == max(result.aucs.values()) > 0.9
+    assert str(result).startswith("“club” leaks") and len(str(result).splitlines()) <= 8
+    assert "Friends of friends" in result._repr_html_()
+    assert result.to_frame().loc[result.strongest, "auc"] == result.auc
+    assert json.loads(json.dumps(result.to_dict()))["auc"] == result.auc
+
+
+def test_paths_tables_graphs_and_the_command_agree(tmp_path, capsys):
+    paths = tmp_path / "links.csv", tmp_path / "people.csv"
+    for path, data in zip(paths, as_files(planted(60, 200, columns=2)), strict=True):
+        path.write_bytes(data)
+    links, people = map(pd.read_csv, paths)
+    graph = nx.Graph()
+    graph.add_nodes_from(people.set_index("id").to_dict("index").items())
+    graph.add_edges_from(links.values)
+    expected = figures(audit(*paths, secret="group", quick=True))
+    for sources in ((links, people), (graph,), (read(*paths),), map(str, paths)):
+        assert figures(audit(*sources, secret="group", quick=True)) == expected
+    main(["check", *map(str, paths), "--secret", "group", "--json"])
+    assert json.loads(capsys.readouterr().out) == audit(*paths, secret="group").to_dict()
+
+
+def test_a_data_set_has_its_own_secret_and_task():
+    result = audit(load("german"), quick=True)
+    assert (result.verdict, result.through) == ("leaks", ["links", "columns"])
+    assert 0.6 < result.task_auc < 0.85
+
+
+def test_unknown_secrets_and_a_task(karate):
+    graph = karate.copy()
+    nx.set_node_attributes(graph, {node: f"wing {node > 15}" for node in graph}, "wing")
+    del graph.nodes[5]["club"]
+    result = audit(graph, secret="club", task="wing", quick=True)
+    assert (result.to_dict()["known"], result.to_dict()["people"]) == (33, 34)
+    assert result.task_auc > 0.7
+
+
+def test_own_attackers_join_the_others_and_never_replace_one(karate):
+    def vote(release):
+        return np.zeros((release.people, release.classes))
+
+    result = audit(karate, secret="club", attackers=[vote, lambda release, seed: vote(release)], quick=True)
+    assert result.aucs["my_vote"] == result.aucs["lambda"] == 0.5
+    assert result.aucs["vote"] > 0.8
+
+
+def test_own_defenses_apply_in_turn(karate):
+    def no_links(release):
+        return replace(release, links=release.links.without(range(release.people)))
+
+    def new_ids(release, task):
+        return replace(release, order=None)
+
+    result = audit(karate, secret="club", defenses=[no_links, new_ids], quick=True)
+    assert (result.verdict, result.auc) == ("not_found", 0.5)
+    assert result.to_dict()["defenses"] == ["no_links", "new_ids"]
+    assert "Outside knowledge" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"attackers": lambda release: np.zeros(release.people)}, ValueError, r"shape \(34, 2\).*not \(34,\)"),
+        ({"attackers": lambda release: None}, ValueError, "not None"),
+        ({"attackers": lambda release: np.full((34, 2), np.nan)}, ValueError, "NaN or infinite scores to 34 people"),
+        ({"attackers": lambda release: release.secret.fill(0)}, ValueError, "read-only"),
+        ({"attackers": "vote"}, TypeError, "must be a function"),
+        ({"defenses": lambda release: release.links}, TypeError, "must return a Release, not Links"),
+        ({"reveal": 0.3}, ValueError, "percentage from 1 to 99"),
+        ({"task": "club"}, ValueError, "another column"),
+        ({"secret": "clubs"}, ValueError, "club"),
+    ],
+)
+def test_a_mistake_is_named(karate, options, error, message):
+    with pytest.raises(error, match=message):
+        audit(karate, **{"secret": "club", "quick": True} | options)
+
+
+def test_it_needs_no_pandas_and_works_inside_an_event_loop():
+    program = """
+import asyncio, sys
+sys.modules["pandas"] = None
+import networkx, friends_who_tell
+async def cell():
+    print(friends_who_tell.audit(networkx.karate_club_graph(), secret="club", quick=True).verdict)
+asyncio.run(cell())
+"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "leaks\n"
