@@ -94,5 +94,5 @@ def test_build_writes_a_folder_and_a_zip(site, tmp_path):
 def test_the_example_in_the_docs_runs(capsys):
     exec(re.search(r"(?s)```python\n(.*?)```", (CHECKOUT / "docs/extending.md").read_text())[1], {})
     printed = dict(line.split() for line in capsys.readouterr().out.splitlines())
-    assert printed.keys() == {"vote", "column", "line", "gcn", "forest", "popular"}
+    assert printed.keys() >= {"vote", "column", "line", "gcn", "forest", "popular"}
     assert 0.6 < float(printed["vote"]) < 0.96

@@ -1,9 +1,11 @@
 """`read`, `load` and `audit`, as a script or a notebook calls them."""
 
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -115,3 +117,10 @@ async def cell():
 asyncio.run(cell())
 """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "leaks\n"
+
+
+def test_the_examples_in_the_manual_run(capsys):
+    manual = (Path(__file__).parents[2] / "docs/library.md").read_text(encoding="utf-8")
+    exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", manual)), {})
+    *verdict, before, after = capsys.readouterr().out.splitlines()
+    assert "leaks" in verdict[0] and float(before) > float(after) > 0.5

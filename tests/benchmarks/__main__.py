@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 from friends_who_tell.app.publish.build import build
 from support.browser import chromium
 
-from . import check, page, training
+from . import check, page, training, verdicts
 
 ALL = {
     "training": training.speed,
@@ -16,7 +16,8 @@ ALL = {
     "controls": page.controls,
     "memory": page.memory,
     "check": check.limits,
-    "alarms": check.false_alarms,
+    "misses": verdicts.misses,
+    "alarms": verdicts.false_alarms,
 }
 
 parser = argparse.ArgumentParser(prog="run.py bench")
