@@ -66,7 +66,7 @@ def reasons(report: Report) -> list[str]:
     if report["verdict"] == "too_small":
         figures = {"known": number(report["known"], 0), "fewest": FEWEST_KNOWN, "side": FEWEST_ON_A_SIDE}
         return [say("reason.too_small", **figures)]
-    sentences = [say(f"routes.{route}") for route in report["through"]]
+    sentences = [say(f"{'more_' * bool(place)}routes.{route}") for place, route in enumerate(report["through"])]
     exposed = [group for group in report["groups"] if group["exposed"] and group["value"] is not None]
     if exposed:
         worst = max(exposed, key=lambda group: group["first_picks"] - group["share"])

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -83,9 +84,10 @@ def test_a_report_names_its_files_and_settings_and_goes_when_one_changes(tmp_pat
         assert stage.choices.desk.audited is None
 
 
-@pytest.mark.parametrize(("alike", "title"), [(0, "No verdict yet"), (0.9, "“group” leaks")])
-def test_a_stopped_check_gives_no_all_clear(tmp_path, alike, title):
-    stage = stage_of(tmp_path, planted(300, 1500, alike=alike, columns=1))
+@pytest.mark.parametrize(("leaks", "title"), [(False, "No verdict yet"), (True, "“group” leaks")])
+def test_a_stopped_check_gives_no_all_clear(tmp_path, leaks, title):
+    network = planted(300, 1500, columns=1)
+    stage = stage_of(tmp_path, network if leaks else replace(network, secret=network.label))
 
     async def stop_after_the_quick_attackers():
         stage.demo.act("run", {})
