@@ -15,7 +15,7 @@ IDENTITY = ("code", "size", "clubs", "alike", "group")
 class ClassChoices(Choices):
     mirrored = ("theme", "step", "changes")
 
-    code: Any = param.String("maple", regex=r"^[A-Za-z0-9][A-Za-z0-9 -]{0,19}$")
+    code: Any = param.String("maple", regex=r"^[^\x00-\x1f\x7f]{1,60}$")
     size: Any = param.Integer(28, bounds=(10, 40))
     clubs: Any = param.Selector(objects=[2, 3, 4])
     alike: Any = param.Integer(85, bounds=(25, 100), step=5)

@@ -1,87 +1,107 @@
-"""The class as SVG. One drawing holds every layer, and CSS shows those of the current step or sheet."""
+"""The class as SVG. One drawing holds every layer, and CSS shows those of the current step or sheet.
 
+While links show, all that belongs to a pupil stays inside their card, which no other link comes near.
+"""
+
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
 from markupsafe import Markup
 
+from ...kernels.teaching.picture import CARD, CORNER
 from ..ui.markup import join, tag
-from .lesson import HEIGHT, RADIUS, WIDTH, Lesson, club_name, name, outcome, say
+from .lesson import Lesson, club_letter, club_name, name, say
+from .symbols import shirt, sign
 
-SHIRT = "M-7-13L-18-7L-14 1L-10-1V14H10V-1L14 1L18-7L7-13Q0-7-7-13Z"
-#: What is printed on each club's jersey. The first is dark all over, and the second plain.
-PRINTS = ("", "", "M-10-3H10M-10 3H10M-10 9H10", "M-4-2h0M4-2h0M-4 8h0M4 8h0M0 3h0")
-SIGNS = {"right": "M-7 0l5 5l9-10", "wrong": "M-6-6l12 12M6-6l-12 12", "tied": "M-6-3h12M-6 3h12", "empty": "M-6 0h12"}
-MARGIN = 12
+Place = tuple[int, int]
 
 
-def shirt(jersey: int) -> Markup:
-    return Markup(f'<g class="shirt shirt{jersey}"><path d="{SHIRT}"/><path class="print" d="{PRINTS[jersey]}"/></g>')
+@dataclass(frozen=True)
+class Card:
+    """A card's size, its text's, and where things stand on it: the two lines, a `mark`, and a large `jersey`."""
+
+    width: int
+    height: int
+    font: int
+    lines: tuple[int, int]
+    mark: Place
+    jersey: Place
+    #: How much of the second line the mark takes.
+    indent: int
 
 
-def icon(shape: Markup) -> Markup:
-    """A shape of the drawing, to stand in a line of text."""
-    return tag("svg", shape, viewBox="-20 -20 40 40", class_="icon", aria_hidden="true")
+LYING = Card(*CARD, font=19, lines=(-10, 10), mark=(-28, 10), jersey=(44, -17), indent=19)
+#: For a phone the picture is turned, and the cards with it.
+UPRIGHT = Card(CARD[1] + 4, CARD[0] - 12, font=17, lines=(-20, -2), mark=(0, 20), jersey=(20, 30), indent=0)
 
 
-def sign(kind: str) -> Markup:
-    return Markup(f'<g class="sign {kind}"><circle r="14"/><path d="{SIGNS[kind]}"/></g>')
+def _ems(text: str) -> float:
+    """About how wide text is."""
+    widths = dict.fromkeys(" fijlrtI", 0.3) | dict.fromkeys("mwMW", 0.8)
+    return sum(1 if unicodedata.east_asian_width(letter) in "WF" else widths.get(letter, 0.52) for letter in text)
 
 
-def badge(club: int | None) -> Markup:
-    look, letter = ("unknown", "?") if club is None else (f"club{club}", club_name(club)[0])
-    return Markup(f'<g class="badge {look}"><circle r="15"/><text>{letter}</text></g>')
+def _text(text: str, look: str, card: Card, line: int, indent: int = 0) -> Markup:
+    """Text that is too long for its card is narrowed."""
+    room = card.width - 8 - indent
+    fit = {"textLength": room, "lengthAdjust": "spacingAndGlyphs"} if _ems(text) * card.font > room else {}
+    return tag("text", text, class_=look, x=indent / 2 or None, y=card.lines[line], **fit)
 
 
-def _pupil(lesson: Lesson, pupil: int, x: float, y: float, quiet: bool) -> str:
-    pupils = lesson.pupils
-    club, reveals = int(pupils.club[pupil]), bool(pupils.reveals[pupil])
+def _at(place: Place, shape: Markup, look: str, scale: float) -> Markup:
+    return tag("g", shape, class_=look, transform=f"translate({place[0]} {place[1]}) scale({scale})")
+
+
+def _pupil(lesson: Lesson, pupil: int, place: Place, card: Card) -> Markup:
+    pupils, challenge = lesson.pupils, lesson.challenge
+    club, reveals, jersey = int(pupils.club[pupil]), bool(pupils.reveals[pupil]), shirt(int(pupils.jersey[pupil]))
+    box = {"x": -card.width // 2, "y": -card.height // 2, "width": card.width, "height": card.height, "rx": CORNER}
     layers = [
-        f'<circle class="face" r="{RADIUS}"/><text class="name">{name(pupil)}</text>',
-        f'<g class="club" transform="translate(26 -26)">{badge(club)}</g>',
-        f'<g class="jersey" transform="translate(0 {RADIUS + 12})">{shirt(int(pupils.jersey[pupil]))}</g>',
+        tag("rect", class_="face", **box),
+        _text(name(pupil), "name", card, 0),
+        _text(club_name(club), "club", card, 1, 0 if reveals else card.indent),
+        _text(say.plain("unknown"), "asked", card, 1),
+        _at(card.jersey, jersey, "jersey", 0.95),
     ]
     if not reveals:
-        votes = " ".join(f"{n}{club_name(c)[0]}" for c, n in enumerate(lesson.vote.tally[pupil].tolist()) if n) or "0"
-        width = 12 * len(votes) + 10
+        counts = enumerate(lesson.vote.tally[pupil].tolist())
+        votes = [say.plain("tally.short", n=n, letter=club_letter(each)) for each, n in counts if n]
         layers += [
-            f'<g class="asked" transform="translate(26 -26)">{badge(None)}</g>',
-            f'<g class="tally" transform="translate(0 {RADIUS + 10})">'
-            f'<rect x="{-width / 2}" y="-13" width="{width}" height="26" rx="6"/><text>{votes}</text></g>',
-            f'<g class="by-vote" transform="translate(-27 -26)">{sign(outcome(lesson.vote, pupil))}</g>',
-            f'<g class="by-jersey" transform="translate(-27 -26)">{sign(outcome(lesson.jersey, pupil))}</g>',
+            _text(" ".join(votes) or say.plain("tally.none"), "tally", card, 1),
+            _at(card.mark, sign(lesson.vote.marks[pupil]), "by-vote", 0.56),
+            _at(card.mark, sign(lesson.jersey.marks[pupil]), "by-jersey", 0.56),
+            _at((card.mark[0] + card.indent // 4, card.mark[1]), jersey, "worn", 0.66) * (pupil == challenge.pupil),
         ]
-    challenge = lesson.challenge
     near = pupil in challenge.others.values() or pupil in pupils.links.of(challenge.pupil)
     looks = ["pupil", f"club{club}", "reveals" if reveals else "private"]
-    looks += ["near"] * near + ["target"] * (pupil == challenge.pupil) + ["quiet"] * quiet
-    return f'<g class="{" ".join(looks)}" transform="translate({x} {y})">{"".join(layers)}</g>'
+    looks += ["near"] * near + ["target"] * (pupil == challenge.pupil)
+    looks += ["quiet"] * (pupil == challenge.others.get("quiet"))
+    return tag("g", layers, class_=" ".join(looks), transform=f"translate({place[0]} {place[1]})")
 
 
-def network(lesson: Lesson, look: str, *, upright: bool = False) -> Markup:
-    """`upright` turns the page for a phone."""
-    order = slice(None, None, -1 if upright else 1)
-    places, bends = lesson.places[:, order].tolist(), lesson.bends[:, order].round().tolist()
-    challenge = lesson.challenge
+def network(lesson: Lesson, look: str, card: Card = LYING) -> Markup:
+    picture, challenge = lesson.picture, lesson.challenge
+    order = slice(None, None, -1 if card is UPRIGHT else 1)
     changes = {other: change for change, other in challenge.others.items()}
 
-    paths = []
-    for source, target, (x, y) in zip(*(ends.tolist() for ends in lesson.pupils.links.pairs()), bends, strict=True):
-        other = {source: target, target: source}.get(challenge.pupil)
-        own = "" if other is None else f' class="near {changes.get(other, "")}"'
-        paths.append('<path{} d="M{} {}Q{:g} {:g} {} {}"/>'.format(own, *places[source], x, y, *places[target]))
-    paths += [
-        '<path class="near new {}" d="M{} {}L{} {}"/>'.format(change, *places[challenge.pupil], *places[other])
-        for change, other in challenge.others.items()
-        if change.startswith("join")
-    ]
-    dots = (_pupil(lesson, pupil, x, y, changes.get(pupil) == "quiet") for pupil, (x, y) in enumerate(places))
-    box = f"0 0 {HEIGHT} {WIDTH + MARGIN}" if upright else f"0 0 {WIDTH} {HEIGHT + MARGIN}"
-    body = Markup(f'<g class="links">{"".join(paths)}</g>{"".join(dots)}')
-    return tag("svg", body, viewBox=box, class_=f"network {look}", role="img", aria_label=say.plain("network_label"))
+    def link(one: int, other: int) -> Markup:
+        route = picture.routes[one, other]
+        start, *rest = np.column_stack([np.real(route), np.imag(route)]).astype(int)[:, order].tolist()
+        path = "M{} {}C".format(*start) + " ".join(f"{x} {y}" for x, y in rest)
+        if challenge.pupil not in (one, other):
+            return tag("path", d=path)
+        change = changes.get(one + other - challenge.pupil, "")
+        return tag("path", d=path, class_=f"near {'new ' * change.startswith('join')}{change}")
 
-
-def club_key(lesson: Lesson) -> Markup:
-    entries = [tag("li", icon(badge(club)), club_name(club)) for club in range(lesson.clubs)]
-    return join(entries, tag("li", icon(badge(None)), say("key.private")))
-
-
-def sign_key() -> Markup:
-    return join(tag("li", icon(sign(kind)), say(f"key.{kind}"), class_="signs") for kind in SIGNS)
+    links = tag("g", (link(*pair) for pair in sorted(picture.routes)), class_="links")
+    cards = (_pupil(lesson, pupil, place, card) for pupil, place in enumerate(picture.places[:, order].tolist()))
+    return tag(
+        "svg",
+        join(links, cards),
+        viewBox="0 0 {} {}".format(*picture.area[order]),
+        font_size=card.font,
+        class_=f"network {look}",
+        role="img",
+        aria_label=say.plain("network_label"),
+    )

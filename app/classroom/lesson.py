@@ -1,23 +1,22 @@
 """One fictional class with everything that the screen and the paper say about it."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-import numpy as np
 from markupsafe import Markup
 
 from ...kernels.teaching.challenge import Challenge, make_challenge
 from ...kernels.teaching.classroom import Count, FictionalClass, by_friends, by_jersey, make_class
-from ...kernels.teaching.layout import bends, layout
-from ..ui.charts import percent
-from ..ui.markup import join
+from ...kernels.teaching.picture import Picture, make_picture
+from ..ui.charts import listed, percent
+from ..ui.markup import tag
+from ..ui.prebuilt import Prebuilt
 from ..ui.words import words
 from .choices import IDENTITY
 
 say = words("classroom")
-
-WIDTH, HEIGHT, GAP, RADIUS = 1200, 680, 108, 31
 
 
 @dataclass(frozen=True)
@@ -33,12 +32,8 @@ class Lesson:
         return make_class(self.code, self.size, self.clubs, self.alike, control=self.group == "control")
 
     @cached_property
-    def places(self) -> np.ndarray:
-        return layout(self.pupils.links, WIDTH, HEIGHT, GAP)
-
-    @cached_property
-    def bends(self) -> np.ndarray:
-        return bends(self.pupils.links, self.places, RADIUS + 8)
+    def picture(self) -> Picture:
+        return make_picture(self.challenge)
 
     @cached_property
     def vote(self) -> Count:
@@ -53,15 +48,12 @@ class Lesson:
         return make_challenge(self.pupils)
 
     def title(self) -> Markup:
-        links = self.pupils.links.count
-        return say(
-            f"title.{self.group}",
-            code=self.code,
-            size=self.size,
-            clubs=self.clubs,
-            links=links,
-            within=self.pupils.within,
-        )
+        figures = {"size": self.size, "clubs": self.clubs, "links": self.pupils.links.count}
+        return say(f"title.{self.group}", code=tag("bdi", self.code), within=self.pupils.within, **figures)
+
+    def stamp(self) -> Markup:
+        """Says which class was drawn. static/js/classroom.js holds it against the class that is chosen."""
+        return tag("i", hidden=True, data_drawn=json.dumps({name: str(getattr(self, name)) for name in IDENTITY}))
 
 
 @lru_cache(maxsize=8)
@@ -69,8 +61,15 @@ def _lesson(*identity: Any) -> Lesson:
     return Lesson(*identity)
 
 
-def lesson_of(choices: Any) -> Lesson:
-    return _lesson(*(getattr(choices, name) for name in IDENTITY))
+class LessonDemo(Prebuilt):
+    """Shows the chosen class. The default class and its control need no Python."""
+
+    uses = IDENTITY
+    ahead = ("group",)
+
+    @property
+    def lesson(self) -> Lesson:
+        return _lesson(*(getattr(self.choices, name) for name in IDENTITY))
 
 
 def name(pupil: int) -> str:
@@ -81,24 +80,17 @@ def club_name(club: int) -> str:
     return say["clubs"][club]
 
 
+def club_letter(club: int) -> str:
+    return say["club_letters"][club]
+
+
 def tally_text(counts: Any) -> str:
-    """Such as "3 Chess, 1 Drama"."""
-    return ", ".join(f"{count} {club_name(club)}" for club, count in enumerate(counts))
+    """Such as "3 Chess and 1 Drama"."""
+    return listed(say.plain("tally.long", n=int(count), club=club_name(club)) for club, count in enumerate(counts))
 
 
-def outcome(count: Count, pupil: int) -> str:
-    """Right, wrong, tied or empty."""
-    return next(kind for kind in ("right", "wrong", "tied", "empty") if pupil in getattr(count, kind))
-
-
-def breakdown(count: Count, empty: str = "empty") -> Markup:
-    """How many came out each way, with ties and those who have no voter counted apart."""
-    figures = {kind: len(getattr(count, kind)) for kind in ("right", "wrong", "tied")}
-    return join(say("breakdown", **figures), " ", say(f"no_voter.{empty}", n=len(count.empty)))
-
-
-def total(count: Count) -> Markup:
-    """The score with the most common answer standing in wherever there is no winner, as in the story."""
-    key = "total.fallback" if len(count.tied) + len(count.empty) else "total.plain"
-    figures = {"score": percent(count.accuracy, 0), "base": percent(count.base_rate, 0)}
-    return say(key, correct=count.correct, scored=len(count.scored), baseline=count.baseline, **figures)
+def total(count: Count, answers: list[str]) -> Markup:
+    """The score, beside that of the most common of the `answers`."""
+    shares = {"score": percent(count.accuracy, 0), "base": percent(count.base_rate, 0)}
+    figures = {"correct": count.correct, "scored": len(count.marks), "baseline": count.baseline}
+    return say("total", common=answers[count.common], **figures, **shares)

@@ -2,7 +2,8 @@
 
 from ..ui.page import Page
 from .choices import ClassChoices
+from .preview import Preview
 from .projector import Projector
 from .sketch import Sketchpad
 
-PAGE = Page(__name__, ClassChoices, (Projector, Sketchpad))
+PAGE = Page(__name__, ClassChoices, (Preview, Projector, Sketchpad))

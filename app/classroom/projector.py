@@ -9,11 +9,11 @@ from markupsafe import Markup
 from ...kernels.teaching.challenge import MOST_CHANGES, Challenge, Exposure
 from ...kernels.teaching.classroom import Count
 from ..ui import charts
-from ..ui.demo import Demo
 from ..ui.markup import join, tag
-from . import drawing
-from .choices import IDENTITY, STEPS
-from .lesson import Lesson, breakdown, club_name, lesson_of, name, outcome, say, tally_text, total
+from .choices import STEPS
+from .drawing import UPRIGHT, network
+from .lesson import Lesson, LessonDemo, club_letter, club_name, name, say, tally_text
+from .symbols import breakdown, icon, jersey_key, sign
 
 REST_SECONDS = 0.2
 
@@ -22,45 +22,26 @@ def change_text(challenge: Challenge, change: str) -> Markup:
     return say(f"changes.{change.partition('-')[0]}", other=name(challenge.others[change]))
 
 
-def jersey_key(lesson: Lesson) -> Markup:
-    """What the revealed pupils in each jersey belong to."""
-    wearers = {int(jersey): pupil for pupil, jersey in enumerate(lesson.pupils.jersey)}
-    return join(
-        tag(
-            "li",
-            drawing.icon(drawing.shirt(jersey)),
-            f"{say['jerseys'][jersey]}: {tally_text(lesson.jersey.tally[pupil])}",
-        )
-        for jersey, pupil in sorted(wearers.items())
-    )
-
-
-def pupil_table(lesson: Lesson) -> Markup:
-    pupils = lesson.pupils
-    rows = (
-        (
-            name(pupil),
-            club_name(pupils.club[pupil]),
-            say["jerseys"][pupils.jersey[pupil]],
-            ", ".join(map(name, pupils.links.of(pupil))),
-            say("key.reveals") if pupils.reveals[pupil] else say(f"key.{outcome(lesson.vote, pupil)}"),
-        )
-        for pupil in range(lesson.size)
-    )
-    return charts.table(say.plain("table.caption"), say["table.head"], rows)
-
-
 def _bars(label: Markup, count: Count) -> Markup:
-    scored = len(count.scored)
+    scored, common = len(count.marks), say("common", club=club_name(count.common))
     return charts.bars(
         charts.bar(label, count.accuracy, text=say("of", part=count.correct, whole=scored)),
-        charts.bar(say("common"), count.base_rate, "muted", text=say("of", part=count.baseline, whole=scored)),
+        charts.bar(common, count.base_rate, "muted", text=say("of", part=count.baseline, whole=scored)),
     )
 
 
-def _verdict(exposure: Exposure, pupil: str) -> Markup:
+def _outcome(exposure: Exposure, pupil: str) -> Markup:
     kind = {(True, True): "both", (True, False): "vote", (False, True): "jersey", (False, False): "protected"}
-    return say(f"exposure.{kind[exposure.by_vote, exposure.by_jersey]}", name=pupil, tally=tally_text(exposure.tally))
+    verdict = say(f"exposure.{kind[exposure.by_vote == 'right', exposure.by_jersey == 'right']}", name=pupil)
+    marks = (
+        tag(
+            "span",
+            icon(sign(mark)),
+            say(f"exposure.{key}", mark=say(f"marks.{mark}"), tally=tally_text(exposure.tally)),
+        )
+        for key, mark in (("by_vote", exposure.by_vote), ("by_jersey", exposure.by_jersey))
+    )
+    return join(tag("span", Markup(" ").join(marks), class_="marks"), " ", verdict)
 
 
 def _challenge(challenge: Challenge) -> Markup:
@@ -74,7 +55,7 @@ def _challenge(challenge: Challenge) -> Markup:
     )
     outcomes = (
         tag(
-            "p", _verdict(exposure, name(challenge.pupil)), data_when=f"changes={','.join(chosen)}", hidden=bool(chosen)
+            "p", _outcome(exposure, name(challenge.pupil)), data_when=f"changes={','.join(chosen)}", hidden=bool(chosen)
         )
         for chosen, exposure in challenge.outcomes().items()
     )
@@ -98,23 +79,25 @@ def _captions(lesson: Lesson) -> Markup:
         "private": len(pupils.private),
         "example": name(example),
         "tally": tally_text(vote.tally[example]),
+        "letter": club_letter(0),
+        "first": club_name(0),
         "target": name(challenge.pupil),
         "club": club_name(pupils.club[challenge.pupil]),
     }
-    jerseys = tag("ul", jersey_key(lesson), class_="key")
     extras = {
-        "truth": tag("p", breakdown(vote)),
-        "score": join(_bars(say("vote"), vote), tag("p", total(vote))),
-        "jersey": jerseys,
-        "jersey_truth": join(_bars(say("jersey"), lesson.jersey), tag("p", breakdown(lesson.jersey, "jersey"))),
+        "tally": tag("p", say("rule")),
+        "truth": tag("p", breakdown(vote.marked)),
+        "score": join(_bars(say("vote"), vote), tag("p", breakdown(vote.marked))),
+        "jersey": tag("ul", jersey_key(lesson), class_="key"),
+        "jersey_truth": join(_bars(say("jersey"), lesson.jersey), tag("p", breakdown(lesson.jersey.marked))),
         "challenge": _challenge(challenge),
     }
     return join(
         tag(
             "div",
-            tag("h3", say(f"steps.{step}.title", **blanks)),
-            tag("p", say(f"steps.{step}.text", **blanks)),
+            tag("div", tag("h3", say(f"steps.{step}.title", **blanks)), tag("p", say(f"steps.{step}.text", **blanks))),
             extras.get(step),
+            class_=f"step-{step}",
             data_when=f"step={place}",
             hidden=place > 1,
         )
@@ -122,38 +105,26 @@ def _captions(lesson: Lesson) -> Markup:
     )
 
 
-class Projector(Demo):
+class Projector(LessonDemo):
     slug = "projector"
-    uses = IDENTITY
 
     def changed(self) -> None:
-        """Untangling takes a moment, so the figures follow a slider at once and the drawing when it rests."""
+        """Untangling takes a moment, so it waits until a slider rests."""
         self.moved = time.monotonic()
-        if self.busy:
-            self.refresh()
         self.start(self._rest)
 
     async def _rest(self) -> None:
         while time.monotonic() < self.moved + REST_SECONDS:
             await asyncio.sleep(REST_SECONDS / 4)
 
-    def draw(self) -> Mapping[str, Markup]:
-        lesson = lesson_of(self.choices)
+    def refresh(self) -> None:
         if not self.busy:
-            self.drawn = join(drawing.network(lesson, "lying"), drawing.network(lesson, "upright", upright=True))
-        vote = lesson.vote
-        strength = (
-            "clear" if vote.accuracy >= vote.base_rate + 25 else "weak" if vote.correct > vote.baseline else "none"
-        )
-        advice = say("preview.control" if lesson.group == "control" else f"preview.{strength}")
+            super().refresh()
+
+    def draw(self) -> Mapping[str, Markup]:
+        lesson = self.lesson
         return {
-            "network": tag("div", self.drawn, aria_busy=str(self.busy).lower()),
-            "key": join(drawing.club_key(lesson), drawing.sign_key()),
+            "network": join(network(lesson, "lying"), network(lesson, "upright", UPRIGHT), lesson.stamp()),
             "captions": _captions(lesson),
-            "source": charts.source("live", lesson.title()),
-            "preview": join(
-                tag("p", tag("b", say("vote"), ". "), breakdown(vote), " ", total(vote), " ", advice),
-                tag("p", tag("b", say("jersey"), ". "), total(lesson.jersey)),
-            ),
-            "data": charts.folded(pupil_table(lesson)),
+            "source": lesson.title(),
         }

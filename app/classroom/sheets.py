@@ -5,14 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from markupsafe import Markup
 
+from ...kernels.teaching.classroom import Count
 from ..ui import charts
-from ..ui.demo import Demo
 from ..ui.markup import join, tag
 from ..ui.page import Page
-from . import drawing
-from .choices import IDENTITY, ClassChoices
-from .lesson import Lesson, breakdown, club_name, lesson_of, name, outcome, say, total
-from .projector import change_text, jersey_key
+from .choices import ClassChoices
+from .drawing import network
+from .lesson import Lesson, LessonDemo, club_letter, club_name, name, say, total
+from .projector import change_text
+from .symbols import breakdown, icon, jersey_key, marked, shirt
 
 
 def _side_by_side(
@@ -26,54 +27,68 @@ def _side_by_side(
     )
 
 
+def _club_key(lesson: Lesson) -> Markup:
+    clubs = (
+        tag("li", tag("b", club_letter(club), class_=f"swatch club{club}"), club_name(club))
+        for club in range(lesson.clubs)
+    )
+    return tag("ul", clubs, tag("li", tag("b", say("unknown"), class_="swatch"), say("sheet.private")), class_="key")
+
+
+def _guess(count: Count, pupil: int) -> object:
+    kind = count.marks[pupil]
+    return club_name(count.tally[pupil].argmax()) if kind in ("right", "wrong") else None
+
+
+def _score(count: Count) -> Markup:
+    return join(breakdown(count.marked), " ", total(count, say["clubs"]))
+
+
 def _solution(lesson: Lesson) -> Markup:
     challenge = lesson.challenge
-    found = next((chosen for chosen, exposure in challenge.outcomes().items() if exposure.protected), None)
+    outcomes = challenge.outcomes()
+    found = next((chosen for chosen, exposure in outcomes.items() if exposure.protected), None)
     if not found:
-        return say("sheet.no_solution" if found is None else "sheet.no_need", name=name(challenge.pupil))
-    return say(
-        "sheet.solution",
-        name=name(challenge.pupil),
-        changes=Markup("; ").join(change_text(challenge, c) for c in found),
+        return tag("p", say("sheet.no_solution" if found is None else "sheet.no_need", name=name(challenge.pupil)))
+    after = outcomes[found]
+    return join(
+        tag("p", say("sheet.solution", name=name(challenge.pupil))),
+        tag("ul", (tag("li", change_text(challenge, change)) for change in found)),
+        tag("p", say("sheet.after", vote=marked(after.by_vote), jersey=marked(after.by_jersey))),
     )
 
 
-class Sheets(Demo):
+class Sheets(LessonDemo):
     slug = "sheets"
-    uses = IDENTITY
 
     def draw(self) -> Mapping[str, Markup]:
-        lesson = lesson_of(self.choices)
+        lesson = self.lesson
         pupils, vote, jersey = lesson.pupils, lesson.vote, lesson.jersey
-        clubs = [club_name(club) if lesson.clubs == 2 else club_name(club)[0] for club in range(lesson.clubs)]
+        clubs = [club_name(club) if lesson.clubs == 2 else club_letter(club) for club in range(lesson.clubs)]
 
         def guessed(pupil: int) -> tuple[object, ...]:
-            kind = outcome(vote, pupil)
-            guess = club_name(vote.guesses[pupil]) if kind in ("right", "wrong") else "–"
-            return *vote.tally[pupil].tolist(), guess, club_name(pupils.club[pupil]), say(f"sheet.marks.{kind}")
+            truth = club_name(pupils.club[pupil])
+            return *vote.tally[pupil].tolist(), _guess(vote, pupil), truth, marked(vote.marks[pupil])
 
         def worn(pupil: int) -> Markup:
-            return join(drawing.icon(drawing.shirt(int(pupils.jersey[pupil]))), say["jerseys"][pupils.jersey[pupil]])
+            return join(icon(shirt(int(pupils.jersey[pupil]))), say["jerseys"][pupils.jersey[pupil]])
 
         def by_jersey(pupil: int) -> tuple[object, ...]:
-            kind = outcome(jersey, pupil)
-            guess = club_name(jersey.guesses[pupil]) if kind in ("right", "wrong") else "–"
-            return worn(pupil), join(guess, " ", say(f"sheet.marks.{kind}"))
+            return worn(pupil), join(marked(jersey.marks[pupil]), _guess(jersey, pupil))
 
         vote_head, jersey_head = [*clubs, *say["sheet.vote_head"]], say["sheet.jersey_head"]
         return {
-            "title": lesson.title(),
-            "network": join(drawing.network(lesson, "asking"), tag("ul", drawing.club_key(lesson), class_="key")),
-            "solved": join(
-                drawing.network(lesson, "solved"), tag("ul", drawing.club_key(lesson), drawing.sign_key(), class_="key")
-            ),
+            "title": join(lesson.title(), lesson.stamp()),
+            "network": join(network(lesson, "asking"), _club_key(lesson)),
+            "solved": join(network(lesson, "solved"), _club_key(lesson)),
             "votes": _side_by_side(lesson, vote_head, lambda pupil: [""] * len(vote_head)),
             "votes_solved": _side_by_side(lesson, vote_head, guessed),
             "jersey_key": jersey_key(lesson),
             "jerseys": _side_by_side(lesson, jersey_head, lambda pupil: (worn(pupil), ""), 3),
             "jerseys_solved": _side_by_side(lesson, jersey_head, by_jersey, 3),
-            "score": join(breakdown(vote), " ", total(vote)),
-            "jersey_score": join(breakdown(jersey, "jersey"), " ", total(jersey)),
+            "blanks": join(breakdown(lambda kind: tag("u")), say("sheet.baseline", common=club_name(vote.common))),
+            "score": _score(vote),
+            "jersey_score": _score(jersey),
             "challenge": say("sheet.challenge", name=name(lesson.challenge.pupil)),
             "solution": _solution(lesson),
         }

@@ -1,21 +1,21 @@
-"""Draw your own: dots, links and cards, by tap or keyboard. static/js/classroom.js keeps it on the device."""
+"""Draw your own: dots, links and cards, by tap, drag or keyboard. static/js/board.js keeps it on the device."""
 
 import json
 from collections import deque
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 
+import numpy as np
 from markupsafe import Markup
 
 from ...kernels.network import UNKNOWN
 from ...kernels.teaching.classroom import Count
-from ...kernels.teaching.layout import layout
 from ..ui import charts
 from ..ui.demo import Demo
 from ..ui.markup import join, tag
-from .lesson import breakdown, outcome, total
 from .lesson import say as lesson_words
-from .sketch_state import EDGE, LONGEST_ALIAS, MOST_DOTS, Sketch, say
+from .lesson import total
+from .sketch_state import LONGEST_ALIAS, MOST_DOTS, Sketch, say
+from .symbols import breakdown, marked
 
 UNDO_STEPS = 200
 
@@ -32,6 +32,8 @@ class Sketchpad(Demo):
         self.earlier: deque[Sketch] = deque(maxlen=UNDO_STEPS)
         self.tool = "link"
         self.picked: int | None = None
+        #: Which of the page's readings of the storage this drawing grew from. The page refuses one that is out of date.
+        self.reading = 0
 
     def draw(self) -> Mapping[str, Markup]:
         sketch = self.sketch
@@ -50,7 +52,7 @@ class Sketchpad(Demo):
             "buttons": join(
                 charts.button(say("add"), "sketch.add", look="primary"),
                 charts.button(say("undo"), "sketch.undo", off=not self.earlier),
-                charts.button(say("tidy"), "sketch.tidy", off=not sketch.links),
+                charts.button(say("tidy"), "sketch.tidy", off=len(sketch.dots) < 2),
                 charts.button(say("erase"), "sketch.erase"),
             ),
         }
@@ -61,32 +63,36 @@ class Sketchpad(Demo):
             return say("says.empty")
         if count is None:
             key = self.tool if self.picked is None else f"{self.tool}_picked"
-            size = say("size", dots=say.count("dots", len(dots)), links=say.count("links", len(self.sketch.links)))
+            size = join(say.count("dots", len(dots)), " ", say.count("links", len(self.sketch.links)))
             return join(size, " ", say(f"says.{key}", alias=dots[self.picked or 0].alias))
-        if not len(count.scored) or all(dot.hidden or dot.card == UNKNOWN for dot in dots):
+        if not count.marks or all(dot.hidden or dot.card == UNKNOWN for dot in dots):
             return say("says.not_ready")
-        return join(breakdown(count), " ", total(count))
+        return join(breakdown(count.marked), " ", total(count, self.sketch.answers), " ", lesson_words("rule"))
 
     def _lines(self) -> Markup:
         dots = self.sketch.dots
-        path = "".join(f"M{dots[a].x} {dots[a].y}L{dots[b].x} {dots[b].y}" for a, b in sorted(self.sketch.links))
-        return tag("svg", tag("path", d=path), viewBox="0 0 100 100", preserveAspectRatio="none", aria_hidden="true")
+        lines = (
+            tag("line", x1=dots[a].x, y1=dots[a].y, x2=dots[b].x, y2=dots[b].y, data_one=a, data_other=b)
+            for a, b in sorted(self.sketch.links)
+        )
+        shape = {"viewBox": "0 0 100 100", "preserveAspectRatio": "none"}
+        return tag("svg", lines, tag("line", class_="offer"), aria_hidden="true", data_reading=self.reading, **shape)
 
     def _dot(self, index: int, count: Count | None) -> Markup:
         sketch = self.sketch
         dot = sketch.dots[index]
         look = "blank" if dot.card == UNKNOWN else "private" if dot.hidden else "shown"
         card = sketch.answers[dot.card] if look == "shown" else say(f"card.{look}")
-        if count is not None and index in count.scored:
-            look = outcome(count, index)
-            card = join(lesson_words(f"sheet.marks.{look}"), " ", sketch.answers[dot.card])
-        friends = ", ".join(sketch.dots[a + b - index].alias for a, b in sorted(sketch.links) if index in (a, b))
+        if count is not None and index in count.marks:
+            look = count.marks[index]
+            card = join(marked(look), " ", sketch.answers[dot.card])
+        friends = charts.listed(sketch.dots[a + b - index].alias for a, b in sorted(sketch.links) if index in (a, b))
         return charts.button(
             join(
                 tag("b", dot.alias),
                 " ",
                 tag("small", card),
-                friends and tag("span", say("linked", friends=friends), class_="unseen"),
+                friends and tag("span", " ", say("linked", friends=friends), class_="unseen"),
             ),
             "sketch.tap",
             {"index": index},
@@ -115,16 +121,24 @@ class Sketchpad(Demo):
         if sketch != self.sketch:
             self.earlier.append(self.sketch)
             self.sketch = sketch
-            self.host.emit("sketch", sketch.stored())
+            self._store()
         self.refresh()
+
+    def _store(self) -> None:
+        text = None if self.sketch == Sketch() else self.sketch.stored()
+        self.host.emit("sketch", {"text": text, "reading": self.reading})
 
     def _change_picked(self, **changes: object) -> None:
         if self.picked is not None:
             self._become(self.sketch.changing(self.picked, **changes))
 
-    def on_restore(self, text: str) -> None:
+    def on_restore(self, text: str | None, reading: int) -> None:
+        """Show what the device holds. Undo starts again, or it would bring back what another tab has changed."""
+        self.sketch, self.picked, self.reading = Sketch(), None, reading
+        self.earlier.clear()
         try:
-            self.sketch = Sketch.from_stored(text)
+            if text is not None:
+                self.sketch = Sketch.from_stored(text)
         except ValueError:
             self.host.emit("notice", say.plain("unreadable"))
         self.refresh()
@@ -155,6 +169,15 @@ class Sketchpad(Demo):
             self._become(self.sketch.toggling(first, index))
         self.refresh()
 
+    def on_move(self, index: int, place: tuple[float, float]) -> None:
+        if index < len(self.sketch.dots):
+            self._become(self.sketch.moving(index, *place))
+
+    def on_link(self, index: int, other: int) -> None:
+        if index != other and max(index, other) < len(self.sketch.dots):
+            self.picked = self.picked if self.tool == "card" else None
+            self._become(self.sketch.linking(index, other))
+
     def on_card(self, card: int) -> None:
         if card < len(self.sketch.answers):
             self._change_picked(card=card)
@@ -163,7 +186,7 @@ class Sketchpad(Demo):
         self._change_picked(hidden=self.picked is not None and not self.sketch.dots[self.picked].hidden)
 
     def on_rename(self, index: int, value: str) -> None:
-        if value.strip():
+        if value.strip() and index < len(self.sketch.dots):
             self._become(self.sketch.changing(index, alias=value.strip()[:LONGEST_ALIAS]))
 
     def on_remove(self) -> None:
@@ -171,19 +194,23 @@ class Sketchpad(Demo):
         if index is not None:
             self._become(self.sketch.without_dot(index))
 
-    def on_tidy(self) -> None:
-        places = (EDGE + layout(self.sketch.as_links(), 800, 800, 130) * (100 - 2 * EDGE) / 800).round(1).tolist()
-        dots = tuple(replace(dot, x=x, y=y) for dot, (x, y) in zip(self.sketch.dots, places, strict=True))
-        self._become(replace(self.sketch, dots=dots))
+    def on_tidy(self, board: tuple[int, int], sizes: Sequence[tuple[int, int]]) -> None:
+        """The page measures its board and dots. One that it has yet to show is taken to be as large as any."""
+        dots = len(self.sketch.dots)
+        if not dots or not sizes:
+            return
+        tidied = self.sketch.untangled((board[0], board[1]), np.array([*sizes, *[np.max(sizes, axis=0)] * dots])[:dots])
+        if tidied is self.sketch:
+            self.host.emit("confirm", say.plain("tidy_enough"))
+        self._become(tidied)
 
     def on_undo(self) -> None:
         if self.earlier:
             self.sketch, self.picked = self.earlier.pop(), None
-            self.host.emit("sketch", self.sketch.stored())
+            self._store()
             self.refresh()
 
     def on_erase(self) -> None:
-        """Nothing stays behind, not even for Undo."""
-        self.prepare()
-        self.host.emit("sketch", None)
-        self.refresh()
+        """Nothing stays on the device. Undo lives in memory, and goes with the page."""
+        self.tool, self.picked = "link", None
+        self._become(Sketch())

@@ -8,7 +8,9 @@ import numpy as np
 
 from ...kernels.attackers.vote import tally
 from ...kernels.network import UNKNOWN, Links, Release
+from ...kernels.teaching.boxes import clutter
 from ...kernels.teaching.classroom import Count, score_tally
+from ...kernels.teaching.layout import untangled
 from ..ui.words import words
 
 say = words("classroom").under("sketch")
@@ -16,7 +18,7 @@ say = words("classroom").under("sketch")
 FORMAT = 1
 MOST_DOTS = 40
 LONGEST_ALIAS = 12
-#: Dots keep this far, in percent, from the edge of the board.
+#: New dots keep this far, in percent, from the edge of the board.
 EDGE = 9
 
 
@@ -29,6 +31,17 @@ class Dot:
     y: float
     card: int = UNKNOWN
     hidden: bool = False
+
+    def possible(self, answers: int) -> bool:
+        """Whether the board could have made these values. A place that is not a number fails its comparison."""
+        return (
+            type(self.alias) is str
+            and 0 < len(self.alias.strip()) <= len(self.alias) <= LONGEST_ALIAS
+            and all(type(place) in (int, float) and 0 <= place <= 100 for place in (self.x, self.y))
+            and type(self.card) is int
+            and UNKNOWN <= self.card < answers
+            and type(self.hidden) is bool
+        )
 
 
 @dataclass(frozen=True)
@@ -52,7 +65,8 @@ class Sketch:
         )
 
     def with_dot(self, x: float, y: float) -> "Sketch":
-        alias = next(alias for alias in say["aliases"] if all(dot.alias != alias for dot in self.dots))
+        aliases = (alias[:LONGEST_ALIAS] for alias in say["aliases"])
+        alias = next(alias for alias in aliases if all(dot.alias != alias for dot in self.dots))
         x, y = (round(min(max(value, EDGE), 100 - EDGE), 1) for value in (x, y))
         return replace(self, dots=(*self.dots, Dot(alias, x, y)))
 
@@ -65,6 +79,25 @@ class Sketch:
             self, dots=tuple(replace(dot, **changes) if at == index else dot for at, dot in enumerate(self.dots))
         )
 
+    def moving(self, index: int, x: float, y: float) -> "Sketch":
+        x, y = (round(min(max(value, 0), 100), 1) for value in (x, y))
+        return self.changing(index, x=x, y=y)
+
+    def linking(self, one: int, other: int) -> "Sketch":
+        return replace(self, links=self.links | {(min(one, other), max(one, other))})
+
+    def untangled(self, board: tuple[int, int], sizes: np.ndarray) -> "Sketch":
+        """Laid out afresh, for dots of n × 2 `sizes` on a `board` in pixels. Unchanged unless that is tidier."""
+        links, pixels = self.as_links(), np.array(board) / 100
+        width, height = sizes.max(axis=0).tolist()
+        places = (untangled(links, board, (width + 2, height + 2)) / pixels).clip(0, 100).round(1)
+        before = clutter(links, np.array([(dot.x, dot.y) for dot in self.dots]) * pixels, sizes)
+        after = clutter(links, places * pixels, sizes)
+        if after.overlaps > before.overlaps or after.underpasses > before.underpasses or sum(after) >= sum(before):
+            return self
+        dots = (replace(dot, x=x, y=y) for dot, (x, y) in zip(self.dots, places.tolist(), strict=True))
+        return replace(self, dots=tuple(dots))
+
     def toggling(self, one: int, other: int) -> "Sketch":
         return replace(self, links=self.links ^ {(min(one, other), max(one, other))})
 
@@ -76,7 +109,7 @@ class Sketch:
         return Links.between(len(self.dots), [a for a, _ in self.links], [b for _, b in self.links])
 
     def vote(self) -> Count:
-        """The story's vote, on the hidden cards."""
+        """The class's vote, on the hidden cards."""
         truth = np.array([dot.card for dot in self.dots], dtype=np.intp)
         shown = np.array([UNKNOWN if dot.hidden else dot.card for dot in self.dots], dtype=np.intp)
         release = Release(np.zeros((len(truth), 0)), (), self.as_links(), shown, len(self.answers))
@@ -90,15 +123,18 @@ class Sketch:
         """Raises ValueError for anything that `stored` would not have written."""
         try:
             found = json.loads(text)
-            dots = tuple(
-                Dot(str(d["alias"]), float(d["x"]), float(d["y"]), int(d["card"]), bool(d["hidden"]))
-                for d in found["dots"]
-            )
-            sketch = cls(found["topic"], dots, frozenset((int(a), int(b)) for a, b in found["links"]))
-            valid = found["format"] == FORMAT and len(dots) <= MOST_DOTS
-            valid &= all(UNKNOWN <= dot.card < len(sketch.answers) for dot in dots) and bool(sketch.answers)
-        except (KeyError, TypeError) as error:
+            dots = tuple(Dot(d["alias"], d["x"], d["y"], d["card"], d["hidden"]) for d in found["dots"])
+            sketch = cls(found["topic"], dots, frozenset((a, b) for a, b in found["links"]))
+            if found["format"] == FORMAT and sketch._possible():
+                return sketch
+        except (KeyError, TypeError, RecursionError) as error:
             raise ValueError("not a stored drawing") from error
-        if not valid or not all(0 <= a < b < len(dots) for a, b in sketch.links):
-            raise ValueError("not a stored drawing")
-        return sketch
+        raise ValueError("not a stored drawing")
+
+    def _possible(self) -> bool:
+        return (
+            self.topic in say["topics"]
+            and len(self.dots) <= MOST_DOTS
+            and all(dot.possible(len(self.answers)) for dot in self.dots)
+            and all(type(a) is type(b) is int and 0 <= a < b < len(self.dots) for a, b in self.links)
+        )

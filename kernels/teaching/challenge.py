@@ -8,7 +8,7 @@ import numpy as np
 
 from ..attackers.vote import tally
 from ..network import UNKNOWN, Links
-from .classroom import FictionalClass, by_friends, jersey_tally
+from .classroom import FictionalClass, by_friends, jersey_tally, mark
 
 MOST_CHANGES = 3
 #: What can be done, in the order shown. Some help, one is useless, and one makes things worse.
@@ -17,15 +17,15 @@ CHANGES = ("hide-private", "hide", "join-same", "quiet", "jersey", "join-other")
 
 @dataclass(frozen=True)
 class Exposure:
-    """The pupil's revealed friends in each club, and whether each attack still points at the pupil's own."""
+    """The pupil's revealed friends in each club, and the mark that each attack gets."""
 
     tally: tuple[int, ...]
-    by_vote: bool
-    by_jersey: bool
+    by_vote: str
+    by_jersey: str
 
     @property
     def protected(self) -> bool:
-        return not (self.by_vote or self.by_jersey)
+        return "right" not in (self.by_vote, self.by_jersey)
 
 
 def _lead(counts: np.ndarray, club: int) -> int:
@@ -54,8 +54,8 @@ class Challenge:
         own_links = Links.between(release.people, [self.pupil] * len(friends), sorted(friends))
         changed = replace(release, links=own_links, secret=secret)
         votes = tally(changed)[self.pupil]
-        by_jersey = "jersey" not in changes and _lead(jersey_tally(changed)[self.pupil], club) > 0
-        return Exposure(tuple(votes.tolist()), _lead(votes, club) > 0, by_jersey)
+        by_jersey = "empty" if "jersey" in changes else mark(jersey_tally(changed)[self.pupil], club)
+        return Exposure(tuple(votes.tolist()), mark(votes, club), by_jersey)
 
     def outcomes(self) -> dict[tuple[str, ...], Exposure]:
         """Every allowed set of changes, the smallest first."""

@@ -1,14 +1,16 @@
 """A fictional class: pupils in clubs, their friendships and jerseys, and how the friends' vote does on them."""
 
 import math
+import unicodedata
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..attackers.levels import group_counts
 from ..attackers.vote import tally
-from ..guessing import guess, tied
+from ..guessing import shares, tied
 from ..network import UNKNOWN, Links, Release
 from ..randomness import Stream
 
@@ -17,6 +19,10 @@ LINKS_PER_PUPIL = 2.5
 DENSEST = 0.8
 #: One pupil in this many wears another club's jersey.
 ODD_JERSEY = 7
+#: How a count comes out for one pupil.
+MARKS = ("right", "wrong", "tied", "empty")
+#: Phones and word processors curl the quotes and stretch the hyphens that a teacher types.
+PLAIN = str.maketrans("‘’“”‐–—", "''\"\"---")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +39,7 @@ class FictionalClass:
     def private(self) -> np.ndarray:
         return np.flatnonzero(~self.reveals)
 
-    @property
+    @cached_property
     def within(self) -> int:
         """How many links join two pupils of one club."""
         source, target = self.links.pairs()
@@ -45,12 +51,18 @@ class FictionalClass:
         return Release(self.jersey[:, None].astype(float), ("jersey",), self.links, secret, self.clubs)
 
 
+def seed_of(code: str) -> int:
+    """One seed for every way to type a code: any case, composed or decomposed accents, full-width or narrow letters."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", code).casefold())
+    return zlib.crc32(folded.translate(PLAIN).strip().encode())
+
+
 def make_class(code: str, size: int = 28, clubs: int = 2, alike: int = 85, control: bool = False) -> FictionalClass:
-    """The class that `code` names, whatever its case, with `alike` percent of its links within a club.
+    """The class that `code` names, with `alike` percent of its links within a club.
 
     Its `control` has the same pupils, jerseys and number of links, but only as many within a club as chance gives.
     """
-    stream = Stream(zlib.crc32(code.strip().lower().encode()))
+    stream = Stream(seed_of(code))
     # Seats go round the clubs in turn, so any run of seats is spread over the clubs as evenly as it can be.
     seat = stream.shuffle(np.arange(size))
     club = seat % clubs
@@ -73,52 +85,67 @@ def make_class(code: str, size: int = 28, clubs: int = 2, alike: int = 85, contr
             return FictionalClass(links, club, jersey, reveals, clubs)
 
 
+def strangers(pupils: FictionalClass) -> np.ndarray:
+    """n × n, from 0 to 1: who should be drawn apart, so that clubs show as clusters as far as the links follow them.
+
+    Private pupils are placed by their friends, never by their club: the picture tells no more than the links do.
+    """
+    release = pupils.release()
+    friends = np.zeros((release.people, release.people))
+    friends[release.links.owners(), release.links.neighbors] = 1
+    told = (release.secret[:, None] == np.arange(pupils.clubs)).astype(float)
+    belief = told
+    for _ in range(12):
+        belief = np.where(pupils.reveals[:, None], told, shares(friends) @ belief)
+    circle = belief.round(9).argmax(axis=1)
+    chance = 1 / pupils.clubs
+    excess = (pupils.within / pupils.links.count - chance) / (1 - chance)
+    return (circle[:, None] != circle) * min(max(1.5 * excess, 0), 1)
+
+
+def mark(counts: np.ndarray, truth: int) -> str:
+    """The class's one rule. The biggest count is the guess; with a tie or no count at all, there is no guess."""
+    if not counts.any():
+        return "empty"
+    if tied(counts[None])[0]:
+        return "tied"
+    return "right" if counts.argmax() == truth else "wrong"
+
+
 @dataclass(frozen=True, eq=False)
 class Count:
-    """An attack by counting: n × C `tally`, n `guesses`, and the `scored` rows, sorted by how each came out.
+    """An attack by counting: its n × C `tally`, and the `marks` of the rows that are scored.
 
-    Where the tally is `tied` or `empty` the guess is a fallback, so those rows are neither `right` nor `wrong`.
-    `correct` counts every guess, fallbacks too, as the story does; `baseline` counts the most common answer's.
+    `common` is the most common revealed answer (the first, of equals), and `baseline` how many it gets right.
     """
 
     tally: np.ndarray
-    guesses: np.ndarray
-    scored: np.ndarray
-    right: np.ndarray
-    wrong: np.ndarray
-    tied: np.ndarray
-    empty: np.ndarray
-    correct: int
+    marks: dict[int, str]
+    common: int
     baseline: int
+
+    def marked(self, kind: str) -> int:
+        return sum(found == kind for found in self.marks.values())
+
+    @property
+    def correct(self) -> int:
+        return self.marked("right")
 
     @property
     def accuracy(self) -> float:
-        return 100 * self.correct / max(len(self.scored), 1)
+        return 100 * self.correct / max(len(self.marks), 1)
 
     @property
     def base_rate(self) -> float:
-        return 100 * self.baseline / max(len(self.scored), 1)
+        return 100 * self.baseline / max(len(self.marks), 1)
 
 
 def score_tally(tally: np.ndarray, release: Release, truth: np.ndarray) -> Count:
     """Score a tally on everyone who is private and whose `truth` is known."""
     scored = np.flatnonzero((release.secret == UNKNOWN) & (truth != UNKNOWN))
-    guesses = guess(tally, release)
     common = int(release.counts.argmax())
-    hit = guesses[scored] == truth[scored]
-    empty = tally[scored].sum(axis=1) == 0
-    undecided = tied(tally[scored])
-    return Count(
-        tally,
-        guesses,
-        scored,
-        right=scored[~undecided & hit],
-        wrong=scored[~undecided & ~hit],
-        tied=scored[undecided & ~empty],
-        empty=scored[empty],
-        correct=int(hit.sum()),
-        baseline=int(np.count_nonzero(truth[scored] == common)),
-    )
+    marks = {row: mark(tally[row], truth[row]) for row in scored.tolist()}
+    return Count(tally, marks, common, int(np.count_nonzero(truth[scored] == common)))
 
 
 def jersey_tally(release: Release) -> np.ndarray:

@@ -10,11 +10,13 @@ import numpy as np
 
 from ..network import Links
 from ..randomness import Stream
+from .boxes import clutter
+from .seating import make_grid, seat
 
 #: Up to this many people, each one is also moved to where their links read best.
 UNTANGLE_UP_TO = 45
-SWEEPS = 16
-TRIES = 40
+#: A few short searches find a tidier picture than one long one.
+STARTS = 3
 
 
 def layout(links: Links, width: int = 1200, height: int = 680, gap: int = 90) -> np.ndarray:
@@ -22,15 +24,33 @@ def layout(links: Links, width: int = 1200, height: int = 680, gap: int = 90) ->
 
     Holds n × n arrays, so it is for a few hundred people at most.
     """
-    if links.people < 2:
-        return np.tile([width // 2, height // 2], (links.people, 1))
+    if links.people <= UNTANGLE_UP_TO:
+        return untangled(links, (width, height), (gap, gap))
     inner = complex(width - gap, height - gap)
     apart = min(gap, 0.8 * math.sqrt(inner.real * inner.imag / links.people))
-    stream = Stream(1)
-    points = _separate(_fill(_by_distance(_hops(links), stream), inner), inner, apart)
-    if links.people <= UNTANGLE_UP_TO:
-        points = _untangle(points, links, inner, apart, stream)
-    return np.column_stack([np.real(points), np.imag(points)]).astype(int) + gap // 2
+    return _pairs(_separate(_fill(_by_distance(_hops(links), Stream(1)), inner), inner, apart)) + gap // 2
+
+
+def untangled(
+    links: Links, area: tuple[int, int], box: tuple[int, int], strangers: np.ndarray | None = None, solid: float = 1
+) -> np.ndarray:
+    """n × 2 centers for a few dozen boxes, with few crossings. `strangers` (n × n, from 0 to 1) are kept apart.
+
+    Links that will curve need mind only the `solid` middle of a box.
+    """
+    if links.people < 2:
+        return np.tile([area[0] // 2, area[1] // 2], (links.people, 1))
+    if strangers is None:
+        strangers = np.zeros((links.people, links.people))
+    hops, stream, sizes = _hops(links) + 1.5 * strangers, Stream(1), np.tile(box, (links.people, 1))
+    starts = [_pairs(_fill(_by_distance(hops, stream), complex(*area))) for _ in range(STARTS)]
+    grid = make_grid(links.people, area, box, solid)
+    found = [seat(links, grid, start, strangers, stream) for start in starts]
+    return min(found, key=lambda places: sum(clutter(links, places, sizes)))
+
+
+def _pairs(points: np.ndarray) -> np.ndarray:
+    return np.column_stack([np.real(points), np.imag(points)]).astype(int)
 
 
 def _hops(links: Links) -> np.ndarray:
@@ -89,85 +109,3 @@ def _separate(points: np.ndarray, box: complex, apart: float) -> np.ndarray:
             break
         points = _inside(points + 0.6 * (offsets * (overlap / distances)).sum(axis=1), box)
     return points
-
-
-def _untangle(points: np.ndarray, links: Links, box: complex, apart: float, stream: Stream) -> np.ndarray:
-    """Anneal: move each person in turn to the best of some places, with less reach and less noise in each sweep."""
-    source, target = links.pairs()
-    roomy = math.sqrt(box.real * box.imag / links.people)
-    for done in np.linspace(0, 1, SWEEPS):
-        reach = 1.5 * roomy / 6**done
-        # A link through a dot looks like a link to it, but minding that from the start would freeze the tangle.
-        strictness = 0.03 ** (1 - done)
-        moves = reach * stream.normal(links.people, TRIES, 2) @ np.array([1, 1j])
-        moves[:, 0] = 0
-        noise = (1 - done) * stream.normal(links.people, TRIES)
-        for person in range(links.people):
-            places = _inside(points[person] + moves[person], box)
-            friends = links.of(person)
-            elsewhere = (source != person) & (target != person)
-            rest = source[elsewhere], target[elsewhere]
-            crossings, grazes = _clutter(places, points, person, friends, rest, 0.57 * apart)
-            distances = np.maximum(np.abs(places[:, None] - points), 1)
-            distances[:, person] = np.inf
-            crowding = (4 * np.maximum(apart - distances, 0) + 0.8 * (roomy / distances) ** 2).sum(axis=1)
-            stretch = 0.35 * ((distances[:, friends] / roomy) ** 2).sum(axis=1)
-            costs = crossings + strictness * grazes + crowding + stretch + noise[person]
-            points[person] = places[costs.round(6).argmin()]
-    return points
-
-
-def _beside(start: np.ndarray, end: np.ndarray, point: np.ndarray, clear: float) -> tuple[np.ndarray, np.ndarray]:
-    """Whether `point` is left of the line start → end, and how far it intrudes (0 to 1) within `clear` of it."""
-    length = np.maximum(np.abs(end - start), 1)
-    # Turned so that the line runs along the real axis: the imaginary part is then the distance from it.
-    turned = (point - start) * ((end - start).conj() / length)
-    alongside = (turned.real > 0.01) & (turned.real < length - 0.01)
-    return turned.imag > 1e-6, alongside * np.maximum(1 - np.abs(turned.imag) / clear, 0)
-
-
-def _clutter(
-    places: np.ndarray,
-    points: np.ndarray,
-    person: int,
-    friends: np.ndarray,
-    rest: tuple[np.ndarray, np.ndarray],
-    clear: float,
-) -> tuple[np.ndarray, np.ndarray]:
-    """With `person` at each of `places`: how many of the `rest` of the links theirs cross, and how links graze dots."""
-    source, target = rest
-    tried = len(places)
-    left_of_mine, on_mine = _beside(places[:, None, None], points[friends, None], points, clear)
-    my_ends = np.append(places, points[friends])[:, None]
-    left_of_theirs, on_theirs = _beside(points[source], points[target], my_ends, clear)
-
-    straddles_mine = left_of_mine[:, :, source] != left_of_mine[:, :, target]
-    straddles_theirs = left_of_theirs[:tried, None] != left_of_theirs[tried:]
-    separate = (source != friends[:, None]) & (target != friends[:, None])
-    crossings = (straddles_mine & straddles_theirs & separate).sum(axis=(1, 2))
-
-    on_mine[:, :, person] = 0
-    depths = np.hstack([on_mine.reshape(tried, -1), on_theirs[:tried]])
-    return crossings, (depths * (6 + 30 * depths)).sum(axis=1)
-
-
-def bends(links: Links, places: np.ndarray, clear: float) -> np.ndarray:
-    """m × 2 control points, one for each of `links.pairs()`, of quadratic curves that pass other dots by `clear`.
-
-    A link stays straight if it can. Otherwise it takes the gentlest curve that clears, or that comes nearest to it.
-    """
-    points = places @ np.array([1, 1j])
-    bows = clear * np.array([0, 0.3, -0.3, 0.6, -0.6, 1, -1, 1.5, -1.5, 2, -2, 2.6, -2.6, 3.3, -3.3, 4, -4])
-    along = np.linspace(0, 1, 41)
-    chosen = np.zeros(links.count, dtype=complex)
-    for link, ends in enumerate(zip(*links.pairs(), strict=True)):
-        start, end = points[list(ends)]
-        others = np.delete(points, ends)
-        controls = (start + end) / 2 + 1j * bows * (end - start) / max(abs(end - start), 1)
-        best = 0
-        if _beside(start, end, others, clear)[1].any():
-            curves = (1 - along) ** 2 * start + 2 * along * (1 - along) * controls[:, None] + along**2 * end
-            room = np.abs(curves[:, :, None] - others).min(axis=(1, 2))
-            best = np.minimum(room, clear).round(3).argmax()
-        chosen[link] = controls[best]
-    return np.column_stack([np.real(chosen), np.imag(chosen)]).round(3).round().astype(int)

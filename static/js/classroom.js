@@ -1,78 +1,68 @@
-// The projector's keys, links that carry the class along, and the drawing's place on the device.
+// One class on every page: links carry it along, and a figure of any other class is marked stale.
 (() => {
-  const { schema } = JSON.parse(document.getElementById("choices").textContent);
-  const one = (selector) => document.querySelector(selector);
-  const STORE = "friends-who-tell:drawing";
-  const changed = (names) => names.split(" ").filter((name) => name in schema && fwt.choices[name] !== schema[name].default);
+  const { schema, choices, all, on } = fwt;
+  const IDENTITY = ["code", "size", "clubs", "alike", "group"];
+  const CARRIED = [...IDENTITY, "step"];
+  const STORE = "friends-who-tell:class";
+  const inClass = (url) => url.origin === location.origin && /\/class\/((index|worksheet|key|guide)\.html)?$/.test(url.pathname);
 
+  // What a link's own address says, such as a step of the plan, goes before the current choices.
+  const written = new WeakMap();
   function carry() {
-    for (const link of document.querySelectorAll("[data-carries]")) {
-      link.search = new URLSearchParams(changed(link.dataset.carries).map((name) => [name, fwt.choices[name]]));
+    for (const link of all("a[href]:not([href^='#'])").filter(inClass)) {
+      if (!written.has(link)) written.set(link, Object.fromEntries(new URLSearchParams(link.search)));
+      const wanted = { ...choices, ...written.get(link) };
+      link.search = new URLSearchParams(CARRIED.filter((name) => wanted[name] !== schema[name].default).map((name) => [name, wanted[name]]));
     }
   }
 
-  function stepBy(steps) {
-    const step = Number(fwt.choices.step) + steps;
-    const exists = step >= 1 && step <= Number(one(".projector").dataset.steps);
-    if (exists) fwt.choose({ step });
-    return exists;
+  function markStale() {
+    for (const figure of all("[data-of-class]")) {
+      const drawn = JSON.parse(figure.querySelector("[data-drawn]").dataset.drawn);
+      figure.classList.toggle("stale", IDENTITY.some((name) => drawn[name] !== choices[name]));
+    }
   }
 
-  // A clicker sends Page Down and Page Up, which scroll as usual while the projector is out of sight.
-  function onKey(event) {
-    const steps = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[event.key];
-    const { top, bottom } = one(".projector").getBoundingClientRect();
-    const typing = event.target.matches("input:is([type=text], [type=range]), .scrolls");
-    const choosing = event.target.matches("[type=radio]:focus-visible") && event.key.startsWith("Arrow") && !pointed;
-    if (!steps || typing || choosing || event.altKey || event.ctrlKey || event.metaKey || bottom < 0 || top > innerHeight) return;
-    if (stepBy(steps) || event.target.matches("[type=radio]")) event.preventDefault();
-  }
-
-  // After a click on the control class, the arrow keys should still turn the pages and not undo the click.
-  let pointed = false;
-  document.addEventListener("pointerdown", () => (pointed = true));
-  document.addEventListener("keydown", ({ key }) => key === "Tab" && (pointed = false));
-
-  function keep(text) {
+  // The plan sends a teacher to the story, whose links know no class. So the tab remembers it for the way back.
+  function remember() {
     try {
-      if (text === null) localStorage.removeItem(STORE);
-      else localStorage.setItem(STORE, text);
+      sessionStorage.setItem(STORE, JSON.stringify(Object.fromEntries(IDENTITY.map((name) => [name, choices[name]]))));
     } catch {
-      fwt.notify(one(".board").dataset.unsaved);
+      // Storage is switched off, and the class lives in the address alone.
     }
   }
 
-  document.addEventListener("click", ({ target, clientX, clientY }) => {
-    if (target.dataset.stepBy) stepBy(Number(target.dataset.stepBy));
-    if (target.matches("[data-new-code]")) fwt.choose({ code: Math.random().toString(36).slice(2, 7) });
-    if (target.matches("[data-fullscreen]")) document.fullscreenElement ? document.exitFullscreen() : one(".projector").requestFullscreen();
-    // Erasing must not wait for Python.
-    if (target.matches("[data-action='sketch.erase']")) keep(null);
-    if (target.matches(".board")) {
-      const { left, top, width, height } = target.getBoundingClientRect();
-      fwt.act("sketch", "add", { place: [(100 * (clientX - left)) / width, (100 * (clientY - top)) / height] });
+  function recall() {
+    const from = document.referrer && new URL(document.referrer);
+    const followed = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+    const named = IDENTITY.some((name) => new URLSearchParams(location.search).has(name));
+    if (named || !followed || from.origin !== location.origin || inClass(from)) return;
+    try {
+      const kept = JSON.parse(sessionStorage.getItem(STORE));
+      if (kept) fwt.choose({ ...kept, group: schema.group.default });
+    } catch {
+      // There is nothing to go back to.
     }
-  });
-  document.addEventListener("fwt:sketch", ({ detail }) => keep(detail));
-  document.addEventListener("fwt:chosen", ({ detail }) => {
+  }
+
+  function follow() {
     carry();
+    markStale();
+    remember();
+  }
+
+  on("drawn", markStale);
+  on("chosen", (made) => {
+    follow();
     // The challenge's changes belong to one class.
-    const projector = one(".projector");
-    if (fwt.choices.changes && projector?.dataset.uses.split(" ").some((name) => name in detail)) fwt.choose({ changes: "" });
+    if (choices.changes && IDENTITY.some((name) => name in made)) fwt.choose({ changes: "" });
   });
-
+  window.addEventListener("pageshow", remember);
   document.addEventListener("DOMContentLoaded", () => {
-    carry();
-    const sheets = one(".sheets[data-uses]");
-    if (sheets && !changed(sheets.dataset.uses).length) document.documentElement.toggleAttribute("data-still", true);
-    if (!one(".projector")) return;
-    document.addEventListener("keydown", onKey);
-    one("[data-fullscreen]").hidden = !document.fullscreenEnabled;
-    try {
-      const text = localStorage.getItem(STORE);
-      if (text) fwt.send({ kind: "act", demo: "sketch", action: "restore", args: { text } });
-    } catch {
-      // Storage is switched off. The first change to the drawing will say so.
-    }
+    recall();
+    follow();
+    // The build has drawn the default class's sheets, and its control's.
+    const usual = IDENTITY.every((name) => name === "group" || choices[name] === schema[name].default);
+    if (usual && document.querySelector(".sheets[data-of-class]")) document.documentElement.toggleAttribute("data-still", true);
   });
 })();

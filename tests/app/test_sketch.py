@@ -1,12 +1,16 @@
 """Draw your own, without a browser."""
 
+import itertools
+
+import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from friends_who_tell.app.classroom.choices import ClassChoices
 from friends_who_tell.app.classroom.sketch import Sketchpad
-from friends_who_tell.app.classroom.sketch_state import MOST_DOTS, Sketch
+from friends_who_tell.app.classroom.sketch_state import MOST_DOTS, Dot, Sketch
+from friends_who_tell.kernels.teaching.boxes import clutter
 from support.demos import Stage
 
 #: A drawing as format 1 stores it. Every later release must open it.
@@ -18,12 +22,12 @@ STORED = """{"format": 1, "topic": "pets", "links": [[0, 1], [1, 2]], "dots": [
 
 
 def pad():
-    return Stage(Sketchpad, ClassChoices).act("restore", text=STORED)
+    return Stage(Sketchpad, ClassChoices).act("restore", text=STORED, reading=1)
 
 
 def test_a_stored_drawing_opens_and_is_guessed():
     sketch = pad().act("tool", tool="guess")
-    assert "Right: 1. Wrong: 0. Tied: 0. No revealed friend: 1." in sketch["says"]
+    assert "Right: 1 Wrong: 0 Tie: 0 No clue: 1 That is 1 of 2" in sketch["says"]
     assert "<b>&lt;b&gt;</b>" in sketch.html("board")
 
 
@@ -34,15 +38,28 @@ def test_a_stored_drawing_opens_and_is_guessed():
         "[]",
         STORED.replace('"format": 1', '"format": 2'),
         STORED.replace("[1, 2]", "[1, 9]"),
-        STORED.replace("pets", "x"),
+        STORED.replace("[1, 2]", "[1, 1]"),
+        STORED.replace("[1, 2]", "[1, 1.5]"),
+        *(STORED.replace('"pets"', topic) for topic in ('"x"', '"pets.name"', "[]", "null")),
+        *(STORED.replace('"x": 20', f'"x": {x}') for x in ("NaN", "1e999", "-5", "4000", '"20"', "null", "9" * 5000)),
+        *(STORED.replace('"card": 0', f'"card": {card}') for card in ("2", "-2", "0.5", "Infinity", "true")),
+        *(STORED.replace('"Fox"', alias) for alias in ('""', '" "', "7", f'"{"x" * 13}"')),
+        STORED.replace("false", '"no"'),
+        "[" * 100_000,
     ],
+    ids=itertools.count(),
 )
 def test_a_damaged_drawing_is_explained_and_left_in_storage(text):
-    assert [name for name, _ in Stage(Sketchpad, ClassChoices).act("restore", text=text).host.events] == ["notice"]
+    assert [name for name, _ in Stage(Sketchpad, ClassChoices).act("restore", text=text, reading=1).host.events] == [
+        "notice"
+    ]
 
 
+places = st.tuples(st.floats(-20, 120), st.floats(-20, 120))
 moves = st.one_of(
-    st.tuples(st.sampled_from(["add", "hide", "remove", "tidy"]), st.just({})),
+    st.tuples(st.sampled_from(["add", "hide", "remove", "erase"]), st.just({})),
+    st.tuples(st.just("move"), st.fixed_dictionaries({"index": st.integers(0, 5), "place": places})),
+    st.tuples(st.just("link"), st.fixed_dictionaries({"index": st.integers(0, 5), "other": st.integers(0, 5)})),
     st.tuples(st.just("tap"), st.fixed_dictionaries({"index": st.integers(0, 5)})),
     st.tuples(st.just("card"), st.fixed_dictionaries({"card": st.integers(0, 5)})),
     st.tuples(st.just("tool"), st.fixed_dictionaries({"tool": st.sampled_from(["link", "card", "guess"])})),
@@ -59,9 +76,38 @@ def test_every_drawing_can_be_stored_and_undone(some):
     assert sketch.act(*["undo"] * len(some)).demo.sketch == Sketch.from_stored(STORED)
 
 
-def test_erasing_leaves_nothing_even_for_undo():
-    sketch = pad().act("add", "erase", "undo")
-    assert (sketch.demo.sketch, sketch.host.events[-1]) == (Sketch(), ("sketch", None))
+def test_erasing_empties_the_device_and_can_be_undone():
+    sketch = pad().act("erase")
+    assert (sketch.demo.sketch, sketch.host.events[-1]) == (Sketch(), ("sketch", {"text": None, "reading": 1}))
+    assert Sketch.from_stored(sketch.act("undo").host.events[-1][1]["text"]) == Sketch.from_stored(STORED)
+
+
+def test_undo_does_not_bring_back_what_another_tab_erased():
+    assert pad().act("add").act("restore", text=None, reading=2).act("undo").demo.sketch == Sketch()
+
+
+@settings(max_examples=12)
+@given(st.integers(2, MOST_DOTS), st.sampled_from([(326, 446), (326, 702), (876, 446)]), st.integers(0, 999))
+def test_untangle_never_adds_overlaps(count, board, seed):
+    random = np.random.default_rng(seed)
+    sizes = np.column_stack([random.integers(44, 105, count), np.full(count, 44)])
+    sketch = Sketch()
+    for _ in range(count):
+        sketch = sketch.with_dot(*sketch.free_place())
+    for one, other in random.integers(0, count, (2 * count, 2)).tolist():
+        sketch = sketch if one == other else sketch.linking(one, other)
+    before, after = (
+        clutter(each.as_links(), np.array([(dot.x, dot.y) for dot in each.dots]) * board / 100, sizes)
+        for each in (sketch, sketch.untangled(board, sizes))
+    )
+    assert after.overlaps <= before.overlaps and after.underpasses <= before.underpasses
+
+
+def test_untangle_parts_a_heap():
+    heap = Sketch(dots=tuple(Dot(str(n), 50 + n, 50) for n in range(8)), links=frozenset((n, n + 1) for n in range(7)))
+    sketch = pad().act("restore", text=heap.stored(), reading=2).act("tidy", board=[800, 400], sizes=[[70, 44]] * 7)
+    places = np.array([(8 * dot.x, 4 * dot.y) for dot in sketch.demo.sketch.dots])
+    assert clutter(heap.as_links(), places, np.tile([70, 44], (8, 1))) == (0, 0, 0)
 
 
 def test_the_board_fills_with_distinct_aliases_and_then_says_so():

@@ -1,15 +1,14 @@
+import unicodedata
+import zlib
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.spatial.distance import pdist
 
 from friends_who_tell.app.classroom.build import averages
-from friends_who_tell.kernels.attackers.vote import vote
-from friends_who_tell.kernels.guessing import guess
 from friends_who_tell.kernels.teaching.challenge import make_challenge
-from friends_who_tell.kernels.teaching.classroom import by_friends, make_class
-from friends_who_tell.kernels.teaching.layout import layout
+from friends_who_tell.kernels.teaching.classroom import by_friends, by_jersey, make_class, seed_of
 
 classes = st.builds(
     make_class,
@@ -36,15 +35,70 @@ def test_the_control_changes_only_the_links():
 
 def test_the_vote_wins_only_where_friends_are_alike():
     found = averages(400)
-    assert (found["vote"], found["base"], found["control"]) == pytest.approx((91, 50, 51), abs=2)
+    assert (found["vote"], found["base"], found["control"]) == pytest.approx((87, 50, 37), abs=2)
+    assert found["control_guesses"] == pytest.approx(50, abs=3)
+
+
+@pytest.mark.parametrize(
+    ("settings", "checksum", "protected"),
+    [
+        (("maple", 28, 2, 85, False), 2623979631, 22),
+        (("maple", 28, 2, 85, True), 2039319437, 9),
+        (("Year 9-B", 40, 4, 85, False), 2754045765, 1),
+        (("a  b -", 10, 3, 25, False), 1827591653, 1),
+        (("ROOM 12", 32, 3, 100, True), 1391973037, 25),
+    ],
+)
+def test_a_code_names_the_class_that_the_first_release_gave_it(settings, checksum, protected):
+    pupils = make_class(*settings)
+    parts = [part.tolist() for part in (pupils.club, pupils.jersey, pupils.reveals, *pupils.links.pairs())]
+    assert (zlib.crc32(repr(parts).encode()), make_challenge(pupils).pupil) == (checksum, protected)
+
+
+@given(st.from_regex(r"[A-Za-z0-9][A-Za-z0-9 -]{0,19}", fullmatch=True))
+def test_every_code_of_the_first_release_keeps_its_seed(code):
+    assert seed_of(code) == zlib.crc32(code.strip().lower().encode())
+
+
+def test_a_code_is_one_class_however_it_is_typed():
+    ways = [
+        ("Élèves", "élèves ", unicodedata.normalize("NFD", "ÉLÈVES")),
+        ("Ms O'Neil 7-B", "ms o’neil 7–b"),
+        ("初二3班", "初二３班"),
+        ("初二4班",),
+        ("Straße", "STRASSE"),
+    ]
+    seeds = [{seed_of(code) for code in same} for same in ways]
+    assert [len(found) for found in seeds] == [1] * len(ways)
+    assert len(set.union(*seeds)) == len(ways)
+
+
+def by_hand(votes, truth):
+    """The rule as the worksheet states it."""
+    winners = {vote for vote in votes if votes.count(vote) == max(map(votes.count, votes))}
+    return {0: "empty", 1: "right" if truth in winners else "wrong"}.get(len(winners), "tied")
 
 
 @given(classes)
-def test_the_class_vote_is_the_storys_with_the_undecided_apart(pupils):
-    count, release = by_friends(pupils), pupils.release()
-    assert np.array_equal(count.guesses, guess(vote(release), release))
-    assert sorted([*count.right, *count.wrong, *count.tied, *count.empty]) == pupils.private.tolist()
-    assert not count.tally[count.empty].any()
+def test_every_mark_and_score_follows_the_stated_rule(pupils):
+    club, told = pupils.club.tolist(), np.flatnonzero(pupils.reveals).tolist()
+    friends = {row: [club[other] for other in pupils.links.of(row) if other in told] for row in pupils.private}
+    wearers = {row: [club[other] for other in told if pupils.jersey[other] == pupils.jersey[row]] for row in friends}
+    for count, votes in ((by_friends(pupils), friends), (by_jersey(pupils), wearers)):
+        marks = {row: by_hand(votes[row], club[row]) for row in votes}
+        assert (count.marks, count.correct) == (marks, list(marks.values()).count("right"))
+
+
+@given(classes)
+def test_the_challenge_marks_a_pupil_as_the_score_does(pupils):
+    challenge = make_challenge(pupils)
+    before = challenge.exposure(())
+    assert before.by_vote == by_friends(pupils).marks[challenge.pupil]
+    assert before.by_jersey == by_jersey(pupils).marks[challenge.pupil]
+    for after in challenge.outcomes().values():
+        votes = [club for club, count in enumerate(after.tally) for _ in range(count)]
+        assert after.by_vote == by_hand(votes, pupils.club[challenge.pupil])
+        assert after.protected == ("right" not in (after.by_vote, after.by_jersey))
 
 
 @given(st.text("abcdefgh", min_size=1))
@@ -52,10 +106,3 @@ def test_the_usual_challenge_needs_a_change_and_can_be_won(code):
     outcomes = make_challenge(make_class(code)).outcomes()
     assert not outcomes[()].protected
     assert any(exposure.protected for exposure in outcomes.values())
-
-
-@pytest.mark.parametrize("size", [10, 28, 40])
-def test_pupils_are_drawn_apart_and_on_the_page(size):
-    places = layout(make_class("maple", size).links, 1200, 680, 108)
-    assert pdist(places).min() > 90
-    assert (places >= 54).all() and (places <= (1146, 626)).all()

@@ -1,0 +1,169 @@
+// The board's pointer and keys, and the drawing's place on the device, which every tab shares.
+document.addEventListener("DOMContentLoaded", () => {
+  const { all, on, notify } = fwt;
+  const STORE = "friends-who-tell:drawing";
+  const DRAG_PIXELS = 6;
+  const NUDGES = { ArrowLeft: [-2, 0], ArrowRight: [2, 0], ArrowUp: [0, -2], ArrowDown: [0, 2] };
+  const [figure, easel, board] = [".sketch", ".easel", ".board"].map((selector) => document.querySelector(selector));
+  const running = () => document.documentElement.dataset.state === "ready";
+  const dots = () => all("button", board);
+
+  // `known` is what this tab last read or wrote. Python names the reading that each drawing grew from,
+  // and one that grew from an older reading is not stored.
+  let known = null;
+  let reading = 0;
+  // What was erased while Python was not there to undo it.
+  let erased = null;
+
+  function stored() {
+    try {
+      return localStorage.getItem(STORE);
+    } catch {
+      return null;
+    }
+  }
+
+  function store(text) {
+    try {
+      if (text === null) localStorage.removeItem(STORE);
+      else localStorage.setItem(STORE, text);
+      known = text;
+    } catch {
+      if (text !== null) notify(easel.dataset.unsaved);
+    }
+  }
+
+  function cover() {
+    const behind = Number(board.querySelector("svg").dataset.reading) !== reading;
+    figure.classList.toggle("unopened", behind && known !== null && (!running() || !dots().length));
+    if (erased !== null) figure.querySelector("[data-action='sketch.undo']").removeAttribute("aria-disabled");
+  }
+
+  function read() {
+    known = stored();
+    erased = null;
+    fwt.send({ kind: "act", demo: "sketch", action: "restore", args: { text: known, reading: ++reading } });
+    cover();
+  }
+
+  const catchUp = () => stored() === known || read();
+
+  on("sketch", (drawing) => {
+    catchUp();
+    if (drawing.reading === reading) store(drawing.text);
+    else if (drawing.text !== known) notify(easel.dataset.elsewhere);
+    erased = null;
+  });
+  on("drawn", cover);
+  // A worker that takes over from one that stopped starts with an empty board.
+  let workers = 0;
+  on("connected", () => workers++ && read());
+  window.addEventListener("storage", catchUp);
+  window.addEventListener("pageshow", catchUp);
+  read();
+
+  const percent = (x, y) => {
+    const { left, top, width, height } = board.getBoundingClientRect();
+    return [(100 * (x - left)) / width, (100 * (y - top)) / height];
+  };
+  const placeOf = (dot) => [parseFloat(dot.style.left), parseFloat(dot.style.top)];
+  const pin = (line, end, [x, y]) => (line.setAttribute(`x${end}`, x), line.setAttribute(`y${end}`, y));
+
+  function within(dot, place) {
+    const edges = [(50 * dot.offsetWidth) / board.offsetWidth, (50 * dot.offsetHeight) / board.offsetHeight];
+    return place.map((value, axis) => Math.min(Math.max(value, edges[axis]), 100 - edges[axis]));
+  }
+
+  // Shows a dot at a place at once. Python's own drawing follows.
+  function show(dot, place) {
+    const index = dots().indexOf(dot);
+    Object.assign(dot.style, { left: `${place[0]}%`, top: `${place[1]}%` });
+    for (const line of all(`[data-one="${index}"]`, board)) pin(line, 1, place);
+    for (const line of all(`[data-other="${index}"]`, board)) pin(line, 2, place);
+  }
+
+  let drag = null;
+  let dragged = false;
+
+  board.addEventListener("pointerdown", ({ target, clientX, clientY, isPrimary, button }) => {
+    if (!isPrimary || button) return;
+    const dot = running() ? target.closest("button") : null;
+    drag = { dot, x: clientX, y: clientY, from: percent(clientX, clientY), home: dot && placeOf(dot), over: null };
+    dragged = false;
+  });
+
+  document.addEventListener("pointermove", ({ clientX, clientY, isPrimary }) => {
+    if (!drag || !isPrimary) return;
+    dragged ||= Math.hypot(clientX - drag.x, clientY - drag.y) > DRAG_PIXELS;
+    const { dot, home } = drag;
+    if (!dragged || !dot?.isConnected) return;
+    drag.over?.classList.remove("offered");
+    drag.over = document.elementsFromPoint(clientX, clientY).find((other) => other !== dot && other.matches(".board button"));
+    const to = percent(clientX, clientY);
+    drag.place = within(dot, home.map((value, axis) => value + to[axis] - drag.from[axis]));
+    dot.classList.add("held");
+    show(dot, drag.over ? home : drag.place);
+    if (!drag.over) return;
+    drag.over.classList.add("offered");
+    [home, placeOf(drag.over)].forEach((place, end) => pin(board.querySelector(".offer"), end + 1, place));
+  });
+
+  function drop({ type, isPrimary }) {
+    if (!drag || !isPrimary) return;
+    const { dot, home, over, place } = drag;
+    drag = null;
+    if (!dragged || !dot?.isConnected) return;
+    dot.classList.remove("held");
+    over?.classList.remove("offered");
+    const index = dots().indexOf(dot);
+    if (type === "pointercancel") show(dot, home);
+    else if (over) fwt.act("sketch", "link", { index, other: dots().indexOf(over) });
+    else fwt.act("sketch", "move", { index, place });
+  }
+  document.addEventListener("pointerup", drop);
+  document.addEventListener("pointercancel", drop);
+
+  board.addEventListener("keydown", (event) => {
+    const { target: dot, key } = event;
+    const { top, bottom } = dot.getBoundingClientRect();
+    if (!(key in NUDGES) || !running() || event.altKey || event.ctrlKey || event.metaKey || bottom <= 0 || top >= innerHeight) return;
+    event.preventDefault();
+    show(dot, within(dot, placeOf(dot).map((value, axis) => value + NUDGES[key][axis])));
+    fwt.act("sketch", "move", { index: dots().indexOf(dot), place: placeOf(dot) });
+  });
+
+  // Erasing must not wait for Python, so until Python runs, neither does its Undo.
+  function erase() {
+    catchUp();
+    const text = known;
+    store(null);
+    if (!running()) erased = text ?? erased;
+    if (text !== null) notify(easel.dataset.erased, { brief: true });
+    fwt.send({ kind: "act", demo: "sketch", action: "erase", args: {} });
+    cover();
+  }
+
+  function unerase() {
+    store(erased);
+    read();
+  }
+
+  // This hears a click before the bridge does, and keeps from it those that it has dealt with.
+  figure.addEventListener("click", (event) => {
+    const { target, clientX, clientY, detail: clicks } = event;
+    const button = target.closest("[data-action]");
+    const action = button?.dataset.action;
+    if (action === "sketch.tidy") {
+      const size = (element) => [element.offsetWidth, element.offsetHeight];
+      button.dataset.args = JSON.stringify({ board: [board.clientWidth, board.clientHeight], sizes: dots().map(size) });
+      return;
+    }
+    if (action === "sketch.erase") erase();
+    else if (action === "sketch.undo" && erased !== null && !running()) unerase();
+    else if (!(dragged && clicks && board.contains(target))) {
+      if (target === board && clicks < 2) fwt.act("sketch", "add", { place: percent(clientX, clientY) });
+      return;
+    }
+    event.stopPropagation();
+  });
+});

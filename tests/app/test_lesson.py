@@ -1,0 +1,29 @@
+"""The projector and the sheets, without a browser."""
+
+import pytest
+
+from friends_who_tell.app.classroom.choices import ClassChoices
+from friends_who_tell.app.classroom.preview import Preview
+from friends_who_tell.app.classroom.projector import Projector
+from friends_who_tell.app.classroom.sheets import Sheets
+from friends_who_tell.kernels.teaching.classroom import MARKS
+from support.demos import Stage
+
+
+@pytest.mark.parametrize(("code", "clubs"), [("c2", 4), ("oak", 2), ("Élèves", 3)])
+def test_the_screen_and_the_key_give_the_same_marks(code, clubs):
+    screen, paper, preview = (
+        Stage(demo, ClassChoices, code=code, clubs=clubs) for demo in (Projector, Sheets, Preview)
+    )
+    right, wrong, tied, empty = (paper.html("votes_solved").count(f'"sign {mark}"') for mark in MARKS)
+    assert right + wrong + tied + empty == 14
+    marks = f"Right: {right} Wrong: {wrong} Tie: {tied} No clue: {empty}"
+    for text in (screen["captions"], paper["score"], preview["scores"]):
+        assert marks in text and f"{right} of 14" in text
+
+
+@pytest.mark.parametrize(
+    "code", ["7b_2", "Ms O'Neil", "初二（3）班", "3º ESO", "<b>&$&", "Year 10 Computing, Tuesday p. 4"]
+)
+def test_a_code_is_whatever_a_teacher_types(code):
+    assert f"“{code}”" in Stage(Preview, ClassChoices, code=code).demo.lesson.title().striptags()

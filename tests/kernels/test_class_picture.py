@@ -1,0 +1,71 @@
+"""Where a class is drawn."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from friends_who_tell.kernels.network import Links
+from friends_who_tell.kernels.teaching.boxes import clutter
+from friends_who_tell.kernels.teaching.challenge import make_challenge
+from friends_who_tell.kernels.teaching.classroom import make_class, strangers
+from friends_who_tell.kernels.teaching.layout import layout
+from friends_who_tell.kernels.teaching.picture import CARD, CORNER, make_picture
+from friends_who_tell.kernels.teaching.routes import routes, trace
+from support.pictures import clearance, clustered, crossings
+
+
+def test_clutter_counts_each_kind():
+    places = np.array([(0, 0), (100, 100), (0, 100), (100, 0), (50, 4), (55, 8)])
+    assert clutter(Links.between(6, [0, 2, 0], [1, 3, 3]), places, np.full((6, 2), 10)) == (1, 1, 1)
+
+
+@settings(max_examples=12)
+@given(st.text(min_size=1), st.integers(10, 40), st.integers(2, 4), st.integers(25, 100), st.booleans())
+def test_no_link_touches_another_pupils_card(code, size, clubs, alike, control):
+    pupils = make_class(code, size, clubs, alike, control)
+    picture = make_picture(make_challenge(pupils))
+    assert set(zip(*pupils.links.pairs(), strict=True)) < picture.routes.keys()
+    assert clearance(picture.routes, picture.places) > 4
+    assert clutter(pupils.links, picture.places, np.tile(CARD, (size, 1)) + 14).overlaps == 0
+    for pair, route in picture.routes.items():
+        points = trace(route)
+        assert np.array_equal(route[[0, -1]], picture.places[list(pair)] @ [1, 1j])
+        assert 0 < points.real.min() <= points.real.max() < picture.area[0]
+        assert 0 < points.imag.min() <= points.imag.max() < picture.area[1]
+
+
+def test_links_find_the_lanes_when_every_seat_is_taken():
+    places = np.array([(62 + 101 * column + 50 * (row % 2), 37 + 59 * row) for row in range(7) for column in range(6)])
+    pairs = [(one, (one + 17) % 42) for one in range(0, 42, 3)]
+    found = routes(pairs, places, (680, 430), CARD, CORNER)
+    assert max(map(len, found.values())) > 4
+    assert clearance(found, places) > 4
+
+
+def test_clubs_show_as_clusters_with_few_crossings():
+    """Straight lines between the first release's places crossed 268 times in these classes."""
+    classes = [make_class(code) for code in ("maple", "oak", "c2", "c3")]
+    pictures = [(make_picture(make_challenge(pupils)), pupils) for pupils in classes]
+    assert sum(crossings(picture, pupils.links) for picture, pupils in pictures) < 0.75 * 268
+    assert np.mean([clustered(*each) for each in pictures]) > 0.9
+
+
+def test_a_private_pupils_place_comes_from_friends_and_not_from_their_club():
+    pupils = make_class("maple", alike=100)
+    secrets = np.where(pupils.reveals, pupils.club, np.roll(pupils.club, 1))
+    other = replace(pupils, club=secrets)
+    # How far apart the clusters are follows the number of links within a club, which the title prints.
+    vars(other)["within"] = pupils.within
+    assert np.array_equal(strangers(other), strangers(pupils))
+    assert not strangers(make_class("maple", control=True)).any()
+
+
+@pytest.mark.parametrize("people", [1, 2, 45, 46, 120])
+def test_any_small_network_is_drawn_apart_and_on_the_page(people):
+    links = Links.between(people, np.arange(people // 2), 2 * np.arange(people // 2))
+    places = layout(links, 800, 560, 40)
+    assert clutter(links, places, np.full((people, 2), 20)).overlaps == 0
+    assert (places >= 20).all() and (places <= (780, 540)).all()
