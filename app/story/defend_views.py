@@ -51,8 +51,8 @@ def heading(plan: Plan, place: int | None = None) -> Markup:
 
 def choices_of(plan: Plan) -> dict[str, object]:
     """The choices that make this plan."""
-    made = {key: getattr(plan, key) for key in ("columns", "links", "bands", "split", "reveal")}
-    return made | ({"keep": list(plan.keep)} if plan.columns == "custom" else {})
+    made: dict[str, object] = {key: getattr(plan, key) for key in ("columns", "links", "bands", "split", "reveal")}
+    return {**made, "keep": list(plan.keep)} if plan.columns == "custom" else made
 
 
 def _lesson(outcome: Outcome) -> str:

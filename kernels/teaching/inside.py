@@ -20,7 +20,7 @@ def changed_club(hidden: Collection[int] = (), cut: Collection[tuple[int, int]] 
     """The club with half showing their side, less the answers of the rows `hidden` and the friendships `cut`."""
     kept = np.array([pair for pair in karate.FRIENDSHIPS if pair not in cut], dtype=np.intp).reshape(-1, 2)
     release = karate.club().release([row for row in karate.showing() if row not in hidden])
-    return replace(release, links=Links.between(karate.MEMBERS, *kept.T))
+    return replace(release, links=Links.between(karate.MEMBERS, kept[:, 0], kept[:, 1]))
 
 
 def reach(links: Links, person: int) -> np.ndarray:

@@ -42,7 +42,8 @@ def society(alike: float, choosy: float, seed: int = 1) -> Society:
     liking = np.where(group[:, None] == group, taste[:, None], 1 - taste[:, None])
     weights = np.triu(liking * liking.T, 1)
     linked = Stream(seed).uniform(2 * GROUP, 2 * GROUP) < weights * (GROUP * FRIENDS / weights.sum())
-    network = Network(np.zeros((2 * GROUP, 0)), (), Links.between(2 * GROUP, *np.nonzero(linked)), group)
+    source, target = np.nonzero(linked)
+    network = Network(np.zeros((2 * GROUP, 0)), (), Links.between(2 * GROUP, source, target), group)
     # The same places reveal in both groups, so the most common answer is a coin toss.
     revealed, private = (np.concatenate([half, half + GROUP]) for half in choose_revealed(np.arange(GROUP), seed, 50))
     return Society(network, own_kind, revealed, private)
