@@ -1,0 +1,63 @@
+"""What `defend --out` writes is read back as an outsider would read it, and every blank in it is attacked."""
+
+import csv
+import json
+
+import numpy as np
+import pytest
+
+from friends_who_tell.app import releases
+from friends_who_tell.app.cli import main
+from friends_who_tell.kernels import attempts
+from friends_who_tell.kernels.attackers.registry import QUICK
+from friends_who_tell.kernels.defenses import COLUMN_DEFENSES, LINK_DEFENSES
+from friends_who_tell.kernels.measures import auc
+from friends_who_tell.kernels.network import UNKNOWN, Links, Release
+from friends_who_tell.kernels.referee import scores_of
+from friends_who_tell.kernels.steps import finish
+
+
+@pytest.fixture
+def defend(monkeypatch, capsys, tmp_path):
+    """The command's report, and the release that its files hold. Both are judged by the quick attackers."""
+    monkeypatch.setattr(releases, "attempt", lambda *args: attempts.attempt(*args[:4], QUICK))
+
+    def run(*options):
+        main(["defend", *options, "--json", "--out", str(tmp_path)])
+        (head, *people), (_, *links) = (
+            csv.reader((tmp_path / name).read_text().splitlines()) for name in ("people.csv", "links.csv")
+        )
+        ids, table = np.array([row[0] for row in people], float), np.array([row[1:-1] for row in people], float)
+        release = Release(
+            columns=table,
+            names=tuple(head[1:-1]),
+            links=Links.between(len(people), *np.array(links, int).reshape(-1, 2).T),
+            secret=np.array([int(row[-1] or UNKNOWN) for row in people]),
+            classes=2,
+            order=np.column_stack([ids, np.arange(len(ids))]),
+        )
+        return json.loads(capsys.readouterr().out), release
+
+    return run
+
+
+def aucs_on_blanks(release, truth):
+    blanks = release.secret == UNKNOWN
+    assert blanks.sum() == 850
+    return {name: auc(finish(scores_of(name, each, release, 0))[blanks], truth[blanks]) for name, each in QUICK.items()}
+
+
+@pytest.mark.parametrize("links", LINK_DEFENSES)
+@pytest.mark.parametrize("columns", COLUMN_DEFENSES)
+def test_an_export_leaks_no_more_than_its_report_says(defend, network, columns, links):
+    report, release = defend("--columns", columns, "--links", links)
+    told, edge = report["attacks"][report["strongest"]]["auc"], report["chance_band"][1]
+    found = max(aucs_on_blanks(release, network.secret).values())
+    # The report scores 350 of the blanks, so it may be off by what luck allows on that many.
+    assert found <= (edge if told <= edge else told + edge - 0.5)
+
+
+def test_hidden_links_are_hidden_for_every_blank(defend, network):
+    _, release = defend("--columns", "safest", "--links", "hidden", "--split", "3")
+    assert release.links.count > 0 and np.all(release.secret[release.links.neighbors] != UNKNOWN)
+    assert aucs_on_blanks(release, network.secret)["vote"] == 0.5
