@@ -79,7 +79,8 @@ def run(args: argparse.Namespace) -> None:
     print_table(said["head"], rows)
     verdict = "unanimous" if result.unanimous else "leaks" if result.leak.auc > result.edge else "not_found"
     figures = {"auc": number(result.leak.auc, 3), "edge": number(result.edge, 3)}
-    print("\n" + said.plain(verdict, name=names[result.strongest], **figures))
+    how = words("attackers").plain(f"{result.strongest}.how")
+    print("\n" + said.plain(verdict, name=names[result.strongest], how=how, **figures))
     print(said.plain("matching", unique=percent(left.unique), auc=number(left.matching, 3)))
     print(said.plain("kept", kept=percent(left.kept)))
     if args.out:

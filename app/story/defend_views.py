@@ -111,10 +111,13 @@ def details(outcome: Outcome) -> Markup:
     beyond = say("remains", unique=percent(left.unique), matching=number(left.matching, 2), kept=percent(left.kept, 0))
     scores = {attacker_name(each): figures for each, figures in outcome.attacks.items()} | {say("task"): outcome.credit}
     rows = ((each, number(f.auc, 3), number(f.accuracy, 2), number(f.base_rate, 2)) for each, f in scores.items())
+    how = {attacker_name(each): words("attackers")(f"{each}.how") for each in outcome.attacks}
+    lines = (tag("li", say("how_line", name=each, how=line)) for each, line in how.items())
     return join(
         tag("p", heading(outcome.plan)),
         tag("div", _attackers(outcome), outcome.guesses and _exposed(outcome), class_="pair"),
         tag("p", beyond),
+        charts.folded(tag("ul", lines, class_="small"), label=say("how")),
         charts.folded(charts.table(name(outcome.plan).striptags(), say["numbers_head"], rows)),
     )
 

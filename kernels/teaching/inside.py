@@ -33,7 +33,7 @@ def reach(links: Links, person: int) -> np.ndarray:
 
 
 def leaning(release: Release, rounds: int = ROUNDS) -> np.ndarray:
-    """Everyone's log-odds for side 1, after the strong GCN attacker's first `rounds` rounds.
+    """Everyone's log-odds for side 1, after the first `rounds` rounds of the GCN attacker's training.
 
     The seed is fixed, so a shorter run is the beginning of a longer one.
     """

@@ -54,6 +54,7 @@ def test_each_release_teaches_its_lesson():
         defend.choices.take({"columns": columns, "links": links})
         assert lesson in defend.act("run")["says"]
         assert ("But matching rows" in defend["says"]) == (columns == "safest")
+    assert "Friend list. Learns which" in defend["attackers"]
     assert defend.html("marks").count('class="pin') == 5 and defend.html("attackers").count("data-person") == 350
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import json
 import re
 
 import numpy as np
@@ -10,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from friends_who_tell.app.story import club, inside
+from friends_who_tell.app.story.build.strangers import REPORT, copenhagen
 from friends_who_tell.app.story.choices import StoryChoices
 from friends_who_tell.app.story.inside import Inside
 from friends_who_tell.app.story.strangers import Strangers, scores
@@ -102,3 +104,11 @@ def test_the_society_s_sentence_follows_its_picture_at_every_setting():
         vote, friends = (panel.count(' hit"') >= 38 for panel in figure.html("panels").split('class="society"')[1:])
         lesson = [["Neither", "vote fails"], ["Only the vote", "Both"]][vote][friends]
         assert lesson in figure["says"]
+
+
+def test_the_copenhagen_report_says_what_the_story_says_of_it():
+    report = json.loads(REPORT.read_text())
+    assert (report["verdict"], report["through"], report["complete"]) == ("leaks", ["links"], True)
+    assert report["same_share"] < report["chance_share"]
+    assert report["aucs"]["vote"] >= report["aucs"]["friends_of_friends"] and report["aucs"]["popularity"] > 0.6
+    assert copenhagen()["command"] == "friends-who-tell check fb_friends.csv genders.csv --secret female"

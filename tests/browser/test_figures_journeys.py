@@ -85,7 +85,7 @@ def test_the_guided_defense_stays_through_a_reload(story):
     story.evaluate("fwt.choose({columns: 'all', links: 'kept'})")
     story.get_by_role("button", name="Repeat on all ten splits").click()
     idle(story)
-    expect(says).to_contain_text(re.compile("Ten safest columns.*reached the goal.*public table gives 0.93"))
+    expect(says).to_contain_text(re.compile("Ten safest columns.*reached the goal.*public table gives AUC 0.93"))
 
     idle(live(story.reload() and story))
     expect(story.locator(".pins .pin")).to_have_count(5)

@@ -95,6 +95,7 @@ def _example(facts: Facts) -> Markup:
     releases = {bands: finish(Plan(WIN[0], "none", bands=bands).release(split)) for bands in BANDS}
     names = releases[BANDS[0]].names
     telling = linkage(releases[BANDS[0]].columns, names).columns[0][0]
+    rest = tag("small", say("twist.rest", count=len(names) - 1))
     drawn = []
     for bands, release in releases.items():
         column, kinds = release.columns[:, names.index(telling)], row_kinds(release.columns)
@@ -105,7 +106,7 @@ def _example(facts: Facts) -> Markup:
         fitting = np.sort(network.secret[kinds == kinds[person]])[::-1]
         dots = (charts.dot("" if each == german.WOMAN else "hollow") for each in fitting.tolist())
         women = int(np.count_nonzero(fitting == german.WOMAN))
-        row = tag("p", tag("small", say("twist.row", split=split.number)), tag("b", value))
+        row = tag("p", tag("small", say("twist.row", split=split.number)), tag("b", value), rest)
         fit = tag("small", say.count("twist.fit", len(fitting), women=women))
         drawn.append(_only_when("bands", bands, row, tag("p", fit, tag("span", dots, aria_hidden="true"))))
     return tag("div", drawn, class_="match")

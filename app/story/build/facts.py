@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ....kernels.attackers.forest import TREES
 from ....kernels.defenses import NEAREST
 from ....kernels.gcn.model import HIDDEN
-from ....kernels.gcn.recipes import ATTACKER, AUTHORS, CLASSIFIER, DEFAULTS, STRONG
+from ....kernels.gcn.recipes import ATTACKER, AUTHORS, CLASSIFIER, DEFAULTS
 from ....kernels.measures import chance_share, mean_sd, same_share
 from ....kernels.paper import runs
 from ....kernels.splits import DEFAULT_REVEAL, SPLITS
@@ -93,7 +93,6 @@ def _training(site: Site) -> dict[str, Any]:
             "hidden": HIDDEN,
             "attacker": ATTACKER,
             "classifier": CLASSIFIER,
-            "strong": STRONG,
             "authors": AUTHORS.attacker,
             "reach": CLASSIFIER.epochs * DEFAULTS.rate,
             "nearest": NEAREST,
