@@ -7,7 +7,10 @@ import sys
 from pathlib import Path
 
 #: Loaded only on first use, in ways that the warm-ups below do not reach.
-LAZY = ("_strptime", "ast", "lzma", "numpy.ma", "numpy.rec", "pyodide.webloop", "tarfile", "tokenize", "zipfile")
+LAZY = (
+    *("_strptime", "ast", "importlib.resources._adapters", "importlib.resources.readers", "importlib.readers"),
+    *("lzma", "numpy.ma", "numpy.rec", "pyodide.webloop", "tarfile", "tokenize", "zipfile"),
+)
 
 sys.path.insert(0, "/work/packages")
 opened: set[str] = set()
