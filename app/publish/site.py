@@ -26,7 +26,7 @@ from .runtime import ON_DEMAND, STALL_SECONDS, runtime_files
 Result = TypeVar("Result")
 
 STATIC = PACKAGE / "static"
-SHARED_SCRIPTS = ("notices.js", "bridge.js", "slots.js", "results.js", "links.js")
+SHARED_SCRIPTS = ("notices.js", "bridge.js", "slots.js", "results.js", "links.js", "steady.js")
 SERIF, SANS = "@fontsource-variable/source-serif-4", "@fontsource-variable/source-sans-3"
 FONTS = (
     ("Source Serif 4", SERIF, "latin", "normal"),

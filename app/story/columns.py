@@ -1,6 +1,7 @@
 """Columns tell too: how well one column guesses, and who falls on each side of it."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -8,13 +9,21 @@ from markupsafe import Markup
 from ...kernels.attackers.column import high_side
 from .. import german
 from ..ui import charts
-from ..ui.charts import percent
 from ..ui.markup import join, tag
 from ..ui.prebuilt import Prebuilt
 from ..ui.words import words
 from . import marks
 
 say = words("story")
+
+
+class Side(NamedTuple):
+    """One side of a column. The counts are of men and then women."""
+
+    title: Markup
+    private: list[int]
+    revealed: list[int]
+    guess: Markup
 
 
 def column_label(name: str) -> Markup:
@@ -28,42 +37,67 @@ def _side_names(values: np.ndarray) -> tuple[Markup, Markup]:
     return say("columns.side.low", edge=edge), say("columns.side.high", edge=edge)
 
 
+def _sides(name: str, number: int, reveal: int) -> list[Side]:
+    """The high side first."""
+    network, (split, _) = german.network(), german.setting(number, reveal)
+    index = network.names.index(name)
+    high, guesses = high_side(network.columns[:, index]), german.score(name, number, reveal).guesses
+
+    def counts(people: np.ndarray, side: int) -> list[int]:
+        return np.bincount(network.secret[people[high[people] == side]], minlength=2).tolist()
+
+    return [
+        Side(
+            title,
+            counts(split.private, side),
+            counts(split.revealed, side),
+            say(f"answer.{marks.GROUPS[guesses[np.argmax(high == side)]]}"),
+        )
+        for side, title in reversed(list(enumerate(_side_names(network.values[:, index]))))
+    ]
+
+
+def _crowd(side: Side) -> Markup:
+    men, women = side.revealed
+    why = "majority" if men != women else "tie" if men else "nobody"
+    reason = say(f"columns.why.{why}", men=say.count("men", men), women=say.count("women", women))
+    heading = tag("p", say("columns.heading", side=side.title, guess=side.guess), tag("small", reason), class_="group")
+    men, women = side.private
+    return join(heading, tag("div", Markup('<i class="woman"></i>' * women + "<i></i>" * men), class_="crowd"))
+
+
 class Columns(Prebuilt):
     slug = "columns"
-    ahead = ("column",)
     uses = ("split", "reveal", "column")
+    ahead = ("column",)
 
     def draw(self) -> Mapping[str, Markup]:
         number, reveal, name = self.choices.split, self.choices.reveal, self.choices.column
-        network, label = german.network(), column_label(name)
         split, _ = german.setting(number, reveal)
-        score = german.score(name, number, reveal)
-        index = network.names.index(name)
-        high = high_side(network.columns[:, index])
+        score, label = german.score(name, number, reveal), column_label(name)
+        kind = "same" if np.ptp(score.guesses) == 0 else None
+        return {
+            "says": marks.verdict(say("columns.who", column=label), score, split.private, kind),
+            "sides": join(_crowd(side) for side in _sides(name, number, reveal)),
+            "source": marks.setting_name(number, reveal),
+        }
 
-        sides, rows = [], []
-        for side, title in reversed(list(enumerate(_side_names(network.values[:, index])))):
-            people = split.private[high[split.private] == side]
-            men, women = np.bincount(network.secret[people], minlength=2).tolist()
-            guess = say(f"answer.{marks.GROUPS[score.guesses[np.argmax(high == side)]]}")
-            heading = say(
-                "columns.heading", side=title, men=say.count("men", men), women=say.count("women", women), guess=guess
-            )
-            crowd = Markup('<i class="woman"></i>' * women + "<i></i>" * men)
-            sides.append(join(tag("p", heading, class_="group"), tag("div", crowd, class_="crowd")))
-            rows.append((title, men, women, guess))
 
-        kind = "same" if np.ptp(score.guesses) == 0 else "better" if score.accuracy > score.base_rate else "worse"
+class ColumnsNumbers(Prebuilt):
+    slug = "columns_numbers"
+    uses, ahead = Columns.uses, Columns.ahead
+
+    def draw(self) -> Mapping[str, Markup]:
+        number, reveal, name = self.choices.split, self.choices.reveal, self.choices.column
+        rows = ((side.title, *side.private, side.guess) for side in _sides(name, number, reveal))
         found = ((column_label(n), charts.number(r, 3, signed=True)) for n, r in german.telling_columns().items())
         return {
-            "says": say(
-                f"columns.says.{kind}", column=label, score=percent(score.accuracy), base=percent(score.base_rate)
-            ),
-            "sides": join(tag("h4", label), sides),
-            "scores": marks.score_bars(say("columns.alone"), score, name, reveal),
-            "data": charts.folded(
-                charts.table(say.plain("columns.sides_caption"), [label, *say["columns.sides_head"]], rows),
+            "scores": marks.score_bars(say("columns.alone"), german.score(name, number, reveal), name, reveal),
+            "data": join(
+                charts.table(
+                    say.plain("columns.sides_caption"), [column_label(name), *say["columns.sides_head"]], rows
+                ),
                 charts.table(say.plain("columns.caption"), say["columns.head"], found),
+                marks.setting_line(number, reveal),
             ),
-            "source": marks.setting_line(number, reveal),
         }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -11,18 +12,22 @@ from ...kernels.paper.directions import DIRECTIONS, theorem_2
 from ...kernels.randomness import Stream
 from .. import german
 from ..ui import charts
-from ..ui.charts import percent
-from ..ui.demo import Demo
 from ..ui.markup import join, tag
+from ..ui.prebuilt import Prebuilt
 from ..ui.words import words
 from . import marks
 
 say = words("story").under("direction")
 
-AXIS = charts.Axis(-0.6, 1.6, (-0.5, 0, 0.5, 1, 1.5), say.plain("axis"))
+#: The ends of the axis. The line's threshold, one half, lies midway.
+LOW, HIGH = -0.6, 1.6
 #: A product smaller than this is zero but for rounding.
 ROUNDING = 1e-9
 LINES = ("probe", "probe_paper_direction", "probe_correlation_direction")
+
+
+def _attack(choices: Any) -> str:
+    return f"probe_{choices.direction}_direction" if choices.removed == "yes" else "probe"
 
 
 @cache
@@ -32,54 +37,83 @@ def _tops() -> np.ndarray:
     return 130 + 500 * secret + (330 * Stream(0).uniform(len(secret))).astype(int)
 
 
-def _plot(places: np.ndarray, guesses: np.ndarray, private: np.ndarray, label: str) -> Markup:
-    """Places are in thousandths. Everyone who is not scored is a point of one path, which moves much faster."""
-    lefts = (1000 * np.clip((places - AXIS.low) / (AXIS.high - AXIS.low), 0, 1)).round().astype(int)
-    points, private = np.column_stack([lefts, _tops()]), np.sort(private)
-    right = guesses[private] == german.network().secret[private]
-    dots = "".join(
-        f"<i class={'hit' if hit else 'miss'} style=left:{left / 10}%;top:{top / 10}%></i>"
-        for (left, top), hit in zip(points[private].tolist(), right.tolist(), strict=True)
-    )
-    others = np.delete(points, private, axis=0)
-    path = tag("path", d=Markup("M%d %dh.1" * len(others) % tuple(others.ravel().tolist())))
-    crowd = tag("svg", path, viewBox="0 0 1000 1000", preserveAspectRatio="none")
+def _dots(points: np.ndarray) -> Markup:
+    """One path for many dots, which is far quicker to change and to paint than an element for each."""
+    return Markup("M%d %dh.1" * len(points) % tuple(points.ravel().tolist()))
+
+
+def _swarm(places: np.ndarray, private: np.ndarray) -> Markup:
+    """In thousandths. Each half shows the private people in its own colors, so a dot changes as it crosses the line."""
+    lefts = (1000 * np.clip((places - LOW) / (HIGH - LOW), 0, 1)).round().astype(int)
+    points, secret = np.column_stack([lefts, _tops()]), german.network().secret
+    men, women = (_dots(points[private[secret[private] == group]]) for group in (german.MAN, german.WOMAN))
+    halves = (
+        tag(
+            "svg",
+            [tag("path", d=dots, class_=look) for dots, look in ((right, "hit"), (wrong, "miss"), (wrong, "hole"))],
+            x=start, width=600, height=1000, viewBox=f"{start} 0 600 1000",
+        )
+        for start, right, wrong in ((-100, men, women), (500, women, men))
+    )  # fmt: skip
+    others = tag("path", d=_dots(np.delete(points, private, axis=0)), class_="others")
+    return tag("svg", others, halves, viewBox="0 0 1000 1000", preserveAspectRatio="none", class_="swarm")
+
+
+def _plot(places: np.ndarray, private: np.ndarray, label: str) -> Markup:
     bands = (tag("b", say(group), class_=group) for group in marks.GROUPS)
     sides = tag("div", tag("span", say("guess_man")), tag("span", say("guess_woman")), class_="sides")
-    area = tag("div", tag("div", crowd, Markup(dots), class_="swarm"), bands, class_="swarm-area")
-    return tag("div", sides, area, charts.x_axis(AXIS), role="img", aria_label=label)
+    area = tag("div", _swarm(places, private), bands, class_="swarm-area")
+    axis = charts.x_axis(charts.Axis(LOW, HIGH, (-0.5, 0, 0.5, 1, 1.5), say.plain("axis")))
+    return tag("div", sides, area, axis, role="img", aria_label=label)
 
 
-class Direction(Demo):
+class Direction(Prebuilt):
     slug = "direction"
     uses = ("split", "reveal", "direction", "removed")
+    ahead = ("direction", "removed")
+
+    def draw(self) -> Mapping[str, Markup]:
+        number, reveal, attack = self.choices.split, self.choices.reveal, _attack(self.choices)
+        split, release = german.setting(number, reveal)
+        scores = german.ATTACKS[attack](release)
+        score, places = judge(scores, release, german.network().secret, split.private), scores[:, 1]
+        who = say("who.original" if attack == "probe" else "who.refitted")
+        sentence = marks.verdict(who, score, split.private, "flat" if np.ptp(places) == 0 else None)
+        beyond = int(np.count_nonzero((places < LOW) | (places > HIGH)))
+        return {
+            "says": sentence,
+            "plot": _plot(places, split.private, sentence.striptags()),
+            "clipped": say.count("clipped", beyond) if beyond else Markup(),
+            "source": marks.setting_name(number, reveal),
+        }
+
+
+class DirectionNumbers(Prebuilt):
+    slug = "direction_numbers"
+    uses, ahead = Direction.uses, Direction.ahead
 
     def draw(self) -> Mapping[str, Markup]:
         number, reveal, direction = self.choices.split, self.choices.reveal, self.choices.direction
         split, release = german.setting(number, reveal)
-        attack = f"probe_{direction}_direction" if self.choices.removed == "yes" else "probe"
-        scores = german.ATTACKS[attack](release)
-        score = judge(scores, release, german.network().secret, split.private)
-
-        kind = "flat" if np.ptp(scores[:, 1]) == 0 else "original" if attack == "probe" else "removed"
-        name = say(f"names.{direction}")
-        sentence = say(f"says.{kind}", direction=name, score=percent(score.accuracy), base=percent(score.base_rate))
+        attack = _attack(self.choices)
+        score = german.score(attack, number, reveal)
         worst = theorem_2(release.columns, DIRECTIONS[direction](release))
         verdict = say(
-            f"theorem.{'holds' if worst < ROUNDING else 'fails'}", direction=name, people=f"{release.people:,}"
+            f"theorem.{'holds' if worst < ROUNDING else 'fails'}",
+            direction=say(f"names.{direction}"),
+            people=charts.number(release.people, 0),
         )
-        detail = tag("span", say("theorem.detail", worst=f"{worst:.0e}".replace("-", "−")), class_="student")
+        detail = tag("span", say("theorem.detail", worst=charts.number(worst, 12)), class_="student")
         rows = (
             (say(f"rows.{line}"), charts.number(german.score(line, number, reveal).accuracy, 2))
             for line in (*LINES, "common")
         )
         return {
-            "says": sentence,
-            "plot": _plot(scores[:, 1], score.guesses, split.private, sentence.striptags()),
             "scores": marks.score_bars(say("line"), score, attack, reveal),
-            "theorem": join(verdict, " ", detail),
-            "data": charts.folded(
-                marks.group_table(score.guesses, split.private), charts.table(say.plain("caption"), say["head"], rows)
+            "theorem": marks.sentences(verdict, detail),
+            "data": join(
+                marks.group_table(score.guesses, split.private),
+                charts.table(say.plain("caption"), say["head"], rows),
+                marks.setting_line(number, reveal),
             ),
-            "source": marks.setting_line(number, reveal),
         }

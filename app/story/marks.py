@@ -11,6 +11,7 @@ from ..ui import charts
 from ..ui.charts import percent
 from ..ui.markup import join, tag
 from ..ui.words import words
+from .standing import band
 
 say = words("story")
 
@@ -38,22 +39,18 @@ def ego(answers: np.ndarray, center: object, label: str) -> Markup:
     return tag("svg", parts, viewBox="-50 -50 100 100", class_="ego", role="img", aria_label=label)
 
 
-def gender_key() -> Markup:
-    return charts.key([("hollow", say("key.man")), ("", say("key.woman"))])
-
-
 def right_key(shape: str = "square") -> Markup:
     return charts.key([(f"{shape} exposed", say("key.right")), (f"{shape} missed hollow", say("key.wrong"))])
 
 
-def squares(guesses: np.ndarray, people: np.ndarray, picked: int | None = None) -> Markup:
+def squares(guesses: np.ndarray, people: np.ndarray) -> Markup:
     """A square for each of `people`, men and then women, filled where the guess is right."""
     truth = german.network().secret
     groups = []
     for code, (right, size) in enumerate(german.right_by_group(guesses, people).tolist()):
         rows = np.sort(people[truth[people] == code])
         cells = "".join(
-            f'<i data-person="{row + 1}" class="{"hit" * hit}{" picked" * (row == picked)}"></i>'
+            f'<i data-person="{row + 1}" class="{"hit" * hit}"></i>'
             for row, hit in zip(rows.tolist(), (guesses[rows] == code).tolist(), strict=True)
         )
         heading = say(f"group.{GROUPS[code]}", right=right, size=size, share=percent(100 * right / max(size, 1), 0))
@@ -69,21 +66,45 @@ def group_table(guesses: np.ndarray, people: np.ndarray) -> Markup:
     return charts.table(say.plain("group.caption"), say["group.head"], rows)
 
 
+def sentences(*parts: object) -> Markup:
+    """Whole sentences, one after another. `None` and `False` leave nothing."""
+    return Markup(" ").join(part for part in parts if part)
+
+
+def verdict(who: Markup, score: Score, private: np.ndarray, kind: str | None = None) -> Markup:
+    """How an attack did. Its standing against the base rate picks the sentence, unless a special `kind` does."""
+    return say(
+        f"verdict.{kind or band(score.accuracy, score.base_rate)}",
+        who=who,
+        right=int(german.right_by_group(score.guesses, private)[:, 0].sum()),
+        private=len(private),
+        score=percent(score.accuracy),
+        base=percent(score.base_rate),
+    )
+
+
 def score_bars(label: object, score: Score, attack: str, reveal: int) -> Markup:
     """An attack's accuracy over the most common answer's, each with its ten-split mean."""
     means = (german.over_splits(name, reveal)[0] for name in (attack, "common"))
     notes = [tag("small", say("mean", mean=percent(mean))) for mean in means]
+    look = "muted" if band(score.accuracy, score.base_rate) == "base" else "exposed"
     return charts.bars(
-        charts.bar(join(label, " ", notes[0]), score.accuracy, against=score.base_rate),
+        charts.bar(join(label, " ", notes[0]), score.accuracy, look, against=score.base_rate),
         charts.bar(join(say("common"), " ", notes[1]), score.base_rate, "muted"),
     )
 
 
+def setting_name(number: int, reveal: int) -> Markup:
+    """What a live figure's source line says of its settings."""
+    _, release = german.setting(number, reveal)
+    return sentences(say("settings", split=number, reveal=percent(reveal, 0)), release.unanimous and say("unanimous"))
+
+
 def setting_line(number: int, reveal: int) -> Markup:
-    """The source line of a live figure, which names its settings."""
-    split, release = german.setting(number, reveal)
-    detail = say("setting", split=number, reveal=reveal, revealed=len(split.revealed), private=len(split.private))
-    return charts.source("live", join(detail, release.unanimous and join(" ", say("unanimous"))))
+    """The settings of a figure's tables."""
+    split, _ = german.setting(number, reveal)
+    sizes = {"revealed": len(split.revealed), "private": len(split.private)}
+    return tag("p", say("setting", split=number, reveal=percent(reveal, 0), **sizes), class_="small")
 
 
 def mean_sd_text(mean: float, sd: float, digits: int = 1) -> str:

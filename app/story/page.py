@@ -2,13 +2,27 @@
 
 from ..ui.page import Page
 from .choices import StoryChoices
-from .columns import Columns
+from .columns import Columns, ColumnsNumbers
 from .defend import Defend
-from .direction import Direction
-from .friends import Friends
+from .direction import Direction, DirectionNumbers
+from .friends import Applicant, Friends, FriendsNumbers
 from .inside import Inside
 from .shadow import Shadow
 from .strangers import Strangers
 from .train import Train
 
-PAGE = Page(__name__, StoryChoices, (Friends, Strangers, Columns, Shadow, Direction, Inside, Train, Defend))
+DEMOS = (
+    Friends,
+    Applicant,
+    FriendsNumbers,
+    Strangers,
+    Columns,
+    ColumnsNumbers,
+    Shadow,
+    Direction,
+    DirectionNumbers,
+    Inside,
+    Train,
+    Defend,
+)
+PAGE = Page(__name__, StoryChoices, DEMOS)

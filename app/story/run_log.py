@@ -1,11 +1,13 @@
 """What a training run was asked to do and what it gave, without its arrays."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from ...kernels.gcn.recipes import DEFAULTS, Settings
 from ...kernels.measures import Score
-from ...kernels.paper.runs import Run
+from ...kernels.paper.runs import MODELS, Run
+from ...kernels.splits import REVEALS, SPLITS
+from ..datasets import NAMES
 from ..files.exports import csv_bytes
 
 
@@ -16,6 +18,10 @@ class Figures:
     accuracy: float
     base_rate: float
     auc: float
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.accuracy <= 100 and 0 <= self.base_rate <= 100 and 0 <= self.auc <= 1):
+            raise ValueError(f"no run scores {self}")
 
     @classmethod
     def of(cls, score: Score) -> "Figures":
@@ -30,9 +36,30 @@ class Order:
     reveal: int
     settings: Settings = DEFAULTS
 
+    def __post_init__(self) -> None:
+        known = self.data in NAMES and self.model in (*MODELS, "authors_plain")
+        if not (known and self.split in SPLITS and self.reveal in REVEALS):
+            raise ValueError(f"the page has no run {self}")
+
     @property
     def disentangles(self) -> bool:
         return self.model.endswith("dpgcn")
+
+    @property
+    def forced(self) -> bool:
+        return self != self.unforced()
+
+    def unforced(self) -> "Order":
+        """The same run with the paper's steps."""
+        return replace(self, settings=replace(self.settings, repeats=DEFAULTS.repeats, rate=DEFAULTS.rate))
+
+    def undefended(self) -> "Order":
+        """The same people and the same recipe, with no defense."""
+        model = "authors_plain" if self.model.startswith("authors_") else "plain"
+        return Order(self.data, model, self.split, self.reveal)
+
+    def over_splits(self) -> list["Order"]:
+        return [replace(self, split=split) for split in SPLITS]
 
 
 @dataclass(frozen=True)

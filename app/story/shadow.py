@@ -1,7 +1,6 @@
 """Two clouds of people, a light that the reader turns, and the shadow on the wall."""
 
 from collections.abc import Mapping
-from functools import cache
 
 import numpy as np
 from markupsafe import Markup
@@ -9,8 +8,8 @@ from markupsafe import Markup
 from ...kernels.teaching.shadow import clouds, direction, shadow
 from ..ui import charts
 from ..ui.charts import percent
-from ..ui.demo import Demo
 from ..ui.markup import tag
+from ..ui.prebuilt import Prebuilt
 from ..ui.words import words
 from .marks import GROUPS
 
@@ -28,15 +27,14 @@ def _segment(start: np.ndarray, end: np.ndarray) -> str:
     return "M{} {}L{} {}".format(*_xy(start), *_xy(end))
 
 
-@cache
-def _table() -> Markup:
-    rows = ((f"{angle}°", percent(shadow(clouds(), angle)[1], 0)) for angle in range(0, 181, 15))
-    return charts.folded(charts.table(say.plain("caption"), say["head"], rows))
+def shadow_table() -> Markup:
+    rows = ((say("degrees", angle=angle), percent(shadow(clouds(), angle)[1], 0)) for angle in range(0, 181, 15))
+    return charts.table(say.plain("caption"), say["head"], rows)
 
 
-class Shadow(Demo):
+class Shadow(Prebuilt):
     slug = "shadow"
-    uses = ("angle",)
+    uses = ahead = ("angle",)
 
     def draw(self) -> Mapping[str, Markup]:
         people, angle = clouds(), self.choices.angle
@@ -64,4 +62,4 @@ class Shadow(Demo):
             "svg", wall, rays, Markup(dots), light, names,
             viewBox="-150 -140 300 285", class_="shadow", role="img", aria_label=say.plain("picture"),
         )  # fmt: skip
-        return {"picture": picture, "says": sentence, "data": _table()}
+        return {"picture": picture, "says": sentence}

@@ -1,158 +1,223 @@
-"""How training runs are shown: one run, ten runs, a forced run, and the table of them all."""
+"""How training runs are shown: one run, ten runs and a forced run, each beside its baseline, and the table of all."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from urllib.parse import urlencode
 
 from markupsafe import Markup
 
 from ...kernels.gcn.recipes import DEFAULTS
 from ...kernels.measures import mean_sd
-from ...kernels.splits import SPLITS
+from ...kernels.splits import DEFAULT_REVEAL, SPLITS
 from ...kernels.steps import Progress
+from .. import german
 from ..ui import charts
 from ..ui.charts import number, percent
+from ..ui.choices import as_text
 from ..ui.markup import join, tag
 from ..ui.words import words
-from .marks import mean_sd_text
+from .marks import mean_sd_text, sentences
 from .quoted import paper_figure
 from .run_log import Order, Record
+from .standing import band, gap
 
 story = words("story")
 say = story.under("train")
+Records = Mapping[Order, Record]
 
-#: Points above the most common answer at which "a little better" and "far better" begin.
-LITTLE, FAR = 3, 12
 #: Below this, the two parts count as being at right angles.
 ORTHOGONAL = 0.01
+#: The paper's name for each model that it has a figure for.
+IN_THE_PAPER = {"plain": "GCN", "authors_plain": "GCN", "dpgcn": "DP-GCN", "authors_dpgcn": "DP-GCN"}
 
 
 def model_name(order: Order) -> Markup:
     """The model, with whichever settings are not the usual ones."""
     changed = [
-        say(f"setting.{name}", value=f"{value:g}")
+        say.plain(f"setting.{name}", value=charts.exact(value))
         for name, value in vars(order.settings).items()
         if value != getattr(DEFAULTS, name)
     ]
-    return join(say(f"models.{order.model}"), changed and Markup(" ({})").format(Markup(", ").join(changed)))
+    name = say(f"models.{order.model}")
+    return say("changed", model=name, settings=charts.listed(changed)) if changed else name
 
 
 def _where(order: Order, key: str = "where") -> Markup:
-    return say(key, data=story(f"choices.data.options.{order.data}"), split=order.split, reveal=order.reveal)
+    data = story(f"choices.data.options.{order.data}")
+    return say(key, data=data, split=order.split, reveal=percent(order.reveal, 0))
 
 
-def result(record: Record) -> Markup:
-    """The attacker's and the task's accuracy, each against its base rate."""
-    rows = (
-        charts.bar(
-            join(
-                say(key), " ", tag("small", say("beside", base=percent(figures.base_rate), auc=number(figures.auc, 2)))
-            ),
-            figures.accuracy,
-            look,
-            against=figures.base_rate,
-        )
-        for key, figures, look in (
-            ("attack", record.attack, "exposed"),
-            (f"task.{record.order.data}", record.credit, "muted"),
-        )
-    )
-    return join(tag("h4", model_name(record.order)), tag("p", _where(record.order), class_="small"), charts.bars(rows))
+def _pair(baseline: Order, order: Order) -> list[Order]:
+    return list(dict.fromkeys((baseline, order)))
 
 
-def band(record: Record) -> str:
-    gain = record.attack.accuracy - record.attack.base_rate
-    return "base" if gain < LITTLE else "little" if gain < FAR else "far"
+def _bar(label: object, record: Record | None) -> Markup:
+    """The attacker's accuracy against its base rate, or an empty place for it."""
+    if record is None:
+        return charts.bar(label, 0, text="?")
+    attack = record.attack
+    look = "muted" if band(attack.accuracy, attack.base_rate) == "base" else "exposed"
+    return charts.bar(label, attack.accuracy, look, against=attack.base_rate)
 
 
-def sentence(record: Record, prediction: str) -> Markup:
+def _compared(order: Order, rows: object, shown: Sequence[Record]) -> Markup:
+    """Bars, and under them the base rate and the settings that they share."""
+    rate = shown[0].attack.base_rate if shown else None
+    if order.data == "german":
+        rate = german.score("common", order.split, order.reveal).accuracy
+    base = rate is not None and charts.key([("tick", say("base", base=percent(rate)))])
+    foot = tag("div", base, tag("p", _where(order), class_="small"), class_="keys")
+    return join(charts.bars(rows), foot)
+
+
+def result(order: Order, records: Records) -> Markup:
+    """How often the attacker is right, without the defense and with it."""
+    pair = _pair(order.undefended(), order)
+    rows = [_bar(model_name(each), records.get(each)) for each in pair]
+    return _compared(order, rows, [records[each] for each in pair if each in records])
+
+
+def _change(key: str, score: float, baseline: float) -> Markup:
+    change = gap(score, baseline)
+    way = "higher" if change > 0 else "lower" if change < 0 else "same"
+    return say(f"{key}.{way}", points=number(abs(change)))
+
+
+def _standing(key: str, score: float, base_rate: float) -> Markup:
+    return say(f"{key}.{band(score, base_rate)}", score=percent(score), base=percent(base_rate))
+
+
+def sentence(order: Order, records: Records, prediction: str) -> Markup:
+    record, baseline = records.get(order), records.get(order.undefended())
+    if record is None:
+        return say("says.untried" if records else "says.idle")
     if record.unanimous:
         return story("unanimous")
-    order, found = record.order, band(record)
-    parts = [
-        say(
-            f"says.{found}",
-            model=model_name(order),
-            score=percent(record.attack.accuracy),
-            base=percent(record.attack.base_rate),
-        )
-    ]
-    if prediction != "none":
-        parts.append(say("predicted.right" if prediction == found else f"predicted.{prediction}"))
-    if order.data == "german" and order.model in say["caveat"]:
-        parts.append(say(f"caveat.{order.model}"))
-    return Markup(" ").join(parts)
-
-
-def ten_sentence(records: Sequence[Record]) -> Markup:
-    attack, credit = (mean_sd(getattr(r, side).accuracy for r in records) for side in ("attack", "credit"))
-    base = mean_sd(record.attack.base_rate for record in records)[0]
-    figures = {"attack": mean_sd_text(*attack), "credit": mean_sd_text(*credit), "base": percent(base)}
-    return say("says.ten", model=model_name(records[0].order), **figures)
-
-
-def ten(records: Sequence[Record]) -> Markup:
-    """A dot for each split so far, beside the base rate and the paper's figure."""
-    order = records[0].order
-    quoted_model = "GCN" if order.model == "plain" else "DP-GCN"
-    low = 10 * int(min(50, *(f.accuracy for r in records for f in (r.attack, r.credit))) // 10)
-    axis = charts.Axis(low, 100, range(low, 101, 10), say.plain("ten.axis"))
-    rows = []
-    for side, table, key, look in (
-        ("attack", "attack", "attack", "exposed"),
-        ("credit", "task", f"task.{order.data}", "muted"),
-    ):
-        figures = [getattr(record, side) for record in records]
-        mean, sd = mean_sd(f.accuracy for f in figures)
-        base, paper = mean_sd(f.base_rate for f in figures)[0], paper_figure(table, quoted_model, order.data)[0]
-        dots = [charts.dot(look, axis.place(f.accuracy), 25 + place * 50 / 9) for place, f in enumerate(figures)]
-        guides = charts.dot("tick", axis.place(base)), charts.dot("diamond hollow", axis.place(paper))
-        name = join(say(key), " ", tag("small", say("ten.beside", base=percent(base), paper=percent(paper))))
-        rows.append((name, mean_sd_text(mean, sd) if len(records) == len(SPLITS) else "…", (dots, guides)))
-    key = charts.key(
-        [
-            ("exposed", say("ten.dot")),
-            ("tick", story("common")),
-            ("diamond hollow", say("ten.paper", model=quoted_model)),
-        ]
+    attack, credit = record.attack, record.credit
+    found = band(attack.accuracy, attack.base_rate)
+    change = caveat = None
+    if baseline and baseline is not record:
+        change = _change("change", attack.accuracy, baseline.attack.accuracy)
+        rose = gap(attack.accuracy, baseline.attack.accuracy) > 0
+        if order.data == "german" and (order.model, rose) in (("dpgcn", True), ("correlation_direction", False)):
+            caveat = say(f"caveat.{order.model}")
+    task = say(
+        f"task.{order.data}", score=percent(credit.accuracy), base=percent(credit.base_rate), auc=number(credit.auc, 2)
     )
-    heading = tag("h4", model_name(order)), tag("p", _where(order, "ten.where"), class_="small")
-    return join(heading, charts.strips(axis, rows, label=say.plain("ten.label")), key)
-
-
-def forced(record: Record) -> Markup:
-    """How much of the overlap is left, and what the attacker still gets."""
-    start, end = record.orthogonality_start or 0, record.orthogonality_end or 0
-    overlap = join(say("force.overlap"), " ", tag("small", say("force.from", start=number(start, 3))))
-    attack = join(say("attack"), " ", tag("small", say("force.beside", base=percent(record.attack.base_rate))))
-    rows = (
-        charts.bar(overlap, min(100, 100 * end / start), "missed", text=number(end, 3 if end >= 0.001 else 6)),
-        charts.bar(attack, record.attack.accuracy, against=record.attack.base_rate),
+    return sentences(
+        _standing("says", attack.accuracy, attack.base_rate),
+        prediction != "none" and say("predicted.right" if prediction == found else f"predicted.{prediction}"),
+        change,
+        caveat,
+        tag("span", task, class_="student"),
     )
-    return join(tag("h4", model_name(record.order)), tag("p", _where(record.order), class_="small"), charts.bars(rows))
 
 
-def forced_sentence(record: Record) -> Markup:
+def finished(order: Order, records: Records) -> list[Order]:
+    """The order in each split that has both its run and its baseline."""
+    return [each for each in order.over_splits() if each in records and each.undefended() in records]
+
+
+def ten_sentence(order: Order, records: Records) -> Markup:
+    done = finished(order, records)
+    if len(done) < len(SPLITS):
+        return say("ten.idle")
+    score, base = (
+        mean_sd(getattr(records[each].attack, name) for each in done)[0] for name in ("accuracy", "base_rate")
+    )
+    baseline = mean_sd(records[each.undefended()].attack.accuracy for each in done)[0]
+    change = order != order.undefended() and _change("change", score, baseline)
+    return sentences(_standing("ten.says", score, base), change, say("ten.spread"))
+
+
+def _strips(order: Order, records: Records, side: str, axis: charts.Axis, quotes: bool) -> Markup:
+    """A row of dots for the baseline and one for the model, on the `attack` or the `credit` side."""
+    done, rows = finished(order, records), []
+    for model in _pair(order.undefended(), order):
+        runs = {each.split: records[each] for each in model.over_splits() if each.split in {d.split for d in done}}
+        figures = {split: getattr(record, side) for split, record in runs.items()}
+        look = "exposed" if side == "attack" else "muted"
+        dots = [charts.dot(look, axis.place(f.accuracy), 20 + 6 * split) for split, f in figures.items()]
+        dots.append(charts.dot("tick", axis.place(mean_sd(f.base_rate for f in figures.values())[0])))
+        name = model_name(model)
+        if quotes:
+            paper = paper_figure("attack" if side == "attack" else "task", IN_THE_PAPER[model.model], order.data)[0]
+            dots.append(charts.dot("diamond hollow", axis.place(paper)))
+            name = join(name, " ", tag("small", say("ten.beside", paper=percent(paper))))
+        mean = mean_sd_text(*mean_sd(f.accuracy for f in figures.values())) if len(done) == len(SPLITS) else "…"
+        rows.append((name, mean, dots))
+    title = say.plain(f"ten.title.{side}")
+    return join(tag("h4", title), charts.strips(axis, rows, label=title))
+
+
+def ten(order: Order, records: Records) -> Markup:
+    """A dot for each split so far, once there are two. The paper's figure stands only beside the paper's settings."""
+    done = finished(order, records)
+    if len(done) < 2:
+        return Markup()
+    runs = [records[run] for each in done for run in (each, each.undefended())]
+    lowest = min(min(f.accuracy, f.base_rate) for run in runs for f in (run.attack, run.credit))
+    low = 10 * int(min(50, lowest) // 10)
+    axis = charts.Axis(low, 100, range(low, 101, 10), percent=True)
+    quotes = order.model in IN_THE_PAPER and order.reveal == DEFAULT_REVEAL and order.settings == DEFAULTS
+    key = [("", say("ten.dot")), ("tick", story("common")), *[("diamond hollow", say("ten.paper"))] * quotes]
+    sides = (tag("div", _strips(order, records, side, axis, quotes)) for side in ("attack", "credit"))
+    return join(sides, charts.key(key), tag("p", _where(order, "ten.where"), class_="small"))
+
+
+def forced(order: Order, records: Records) -> Markup:
+    """How much of the overlap is left, and what the attacker still gets, with the paper's steps and with these."""
+    pair, rows = _pair(order.unforced(), order), []
+    for each in pair:
+        record = records.get(each)
+        start, end = (record.orthogonality_start or 0, record.orthogonality_end or 0) if record else (0, 0)
+        text = number(end, 3 if end >= 0.001 else 6) if record else "?"
+        overlap = charts.bar(say("force.overlap"), min(100, 100 * end / (start or 1)), "missed", text=text)
+        rows.append(tag("div", tag("h4", model_name(each)), charts.bars(overlap, _bar(say("attack"), record))))
+    return _compared(order, tag("div", rows, class_="pair"), [records[each] for each in pair if each in records])
+
+
+def forced_sentence(order: Order, records: Records) -> Markup:
+    record, baseline = records.get(order), records.get(order.unforced())
+    if record is None:
+        return say("force.idle")
     if record.unanimous:
         return story("unanimous")
-    reached = "reached" if (record.orthogonality_end or 0) < ORTHOGONAL else "short"
-    figures = {"score": percent(record.attack.accuracy), "base": percent(record.attack.base_rate)}
-    return join(
-        say(f"force.{reached}"), " ", say("force.survives" if band(record) != "base" else "force.fails", **figures)
+    attack = record.attack
+    return sentences(
+        say("force.reached" if (record.orthogonality_end or 0) < ORTHOGONAL else "force.short"),
+        _standing("says", attack.accuracy, attack.base_rate),
+        baseline and order.forced and _change("force.change", attack.accuracy, baseline.attack.accuracy),
     )
 
 
-@lru_cache(maxsize=1024)
-def _row(place: int, record: Record) -> Markup:
+def _row(record: Record) -> Markup:
+    """Its name is a button that goes back to the run's settings."""
     order, end = record.order, record.orthogonality_end
-    name = join(f"{place}. ", model_name(order), tag("small", _where(order)))
-    scores = (join(number(f.accuracy, 2), tag("small", number(f.base_rate, 2))) for f in (record.attack, record.credit))
-    return charts.table_row((name, *scores, number(record.credit.auc, 2), "–" if end is None else number(end, 3)))
+    model = "authors_dpgcn" if order.model == "authors_plain" else order.model
+    chosen: dict[str, object] = {"data": order.data, "model": model, "split": order.split, "reveal": order.reveal}
+    if order.disentangles:
+        names = ("alpha", "beta", "gamma", *(("repeats", "rate") if order.forced else ()))
+        chosen |= {name: getattr(order.settings, name) for name in names}
+    sets = urlencode({name: as_text(value) for name, value in chosen.items()})
+    name = tag("button", model_name(order), type="button", class_="quiet", data_set=sets)
+    overlap = end is not None and tag("small", say("history.overlap", overlap=number(end, 3)))
+    cells = [
+        cell
+        for figures in (record.attack, record.credit)
+        for cell in (join(number(figures.accuracy), tag("small", number(figures.base_rate))), number(figures.auc, 2))
+    ]
+    return charts.table_row((join(name, tag("small", _where(order)), overlap), *cells))
+
+
+def table(records: Sequence[Record]) -> Markup:
+    """The newest run first."""
+    if not records:
+        return Markup()
+    return charts.table_of(say.plain("history.caption"), say["history.head"], map(_row, reversed(records)))
 
 
 def history(records: Sequence[Record]) -> Markup:
-    """Every run, the newest first."""
-    rows = [_row(place, record) for place, record in enumerate(records, 1)]
-    return charts.table_of(say.plain("history.caption"), say["history.head"], reversed(rows))
+    return join(table(records), bool(records) and charts.button(say("download"), "train.download", look="quiet"))
 
 
 def curve_table(steps: Sequence[Progress]) -> Markup:
@@ -166,4 +231,4 @@ def curve_table(steps: Sequence[Progress]) -> Markup:
         for s in steps
         if s.epoch == 1 or s.epoch % 50 == 0
     )
-    return charts.folded(charts.table(say.plain("curves.caption"), say["curves.head"], rows))
+    return charts.table(say.plain("curves.caption"), say["curves.head"], rows)

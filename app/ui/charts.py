@@ -5,7 +5,7 @@ A mark's `look` is a list of classes: a color (exposed, missed, muted) and a sha
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from markupsafe import Markup
@@ -31,20 +31,31 @@ def listed(items: Iterable[object]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def _decimals(value: float) -> int:
+    return len(f"{value:.9f}".rstrip("0").partition(".")[2])
+
+
+def exact(value: float) -> str:
+    """A setting, with the decimals that it has."""
+    return number(value, _decimals(value))
+
+
 @dataclass(frozen=True)
 class Axis:
     low: float
     high: float
     ticks: Sequence[float] = ()
     title: str = ""
-    tick_format: str = "{:g}"
+    #: Whether the ticks are percentages.
+    percent: bool = field(default=False, kw_only=True)
 
     def place(self, value: float) -> float:
         """How far along the axis, in percent. Values beyond it sit at its ends."""
         return round(min(max((value - self.low) / (self.high - self.low), 0), 1) * 100, 1)
 
     def label(self, value: float) -> str:
-        return self.tick_format.format(value).replace("-", "−")
+        """With as many decimals as the finest tick needs."""
+        return (percent if self.percent else number)(value, max(map(_decimals, (value, *self.ticks))))
 
 
 def _at(left: float, top: float) -> str:
@@ -159,7 +170,7 @@ def result_of(action: str, **choices: object) -> Markup:
 
 def source(kind: str, detail: object = None) -> Markup:
     """Where a figure comes from: live, build, quoted or drawing."""
-    return tag("p", tag("b", words("common")(f"source.{kind}"), "."), " ", detail, class_=f"source {kind}")
+    return tag("p", tag("b", words("common")(f"source.{kind}")), " ", detail, class_=f"source {kind}")
 
 
 def button(

@@ -6,9 +6,12 @@ Words come from a table with one entry for each choice: a `label`, and where the
 """
 
 from collections import Counter
+from collections.abc import Mapping
+from urllib.parse import parse_qsl
 
 from markupsafe import Markup
 
+from .charts import exact
 from .choices import Choices
 from .markup import tag
 from .words import Words
@@ -46,6 +49,17 @@ class Controls:
         legend = tag("legend", self._labels(f"{name}.label"))
         return tag("fieldset", legend, tag("div", inputs), class_=f"control {style}", data_control=name)
 
+    def presets(self, name: str, settings: Mapping[str, str]) -> Markup:
+        """Radio buttons that each set several choices, written as in a URL. `name` is only the key of their words."""
+        group = self._new_id(name)
+        inputs = []
+        for option, query in settings.items():
+            chosen = all(self._schema[choice]["default"] == value for choice, value in parse_qsl(query))
+            radio = tag("input", type="radio", name=group, data_set=query, checked=chosen)
+            inputs.append(tag("label", radio, tag("span", self._option_label(name, option))))
+        legend = tag("legend", self._labels(f"{name}.label"))
+        return tag("fieldset", legend, tag("div", inputs), class_="control segments", data_control=name)
+
     def menu(self, name: str) -> Markup:
         rule, id_ = self._schema[name], self._new_id(name)
         values = rule.get("options") or map(str, range(rule["min"], rule["max"] + 1, rule["step"]))
@@ -56,7 +70,8 @@ class Controls:
         rule, id_ = self._schema[name], self._new_id(name)
         shape = self._labels[name].get("format", "{}")
         # The input announces its own value, so the copy beside it is for the eye alone.
-        shown = tag("b", shape.format(rule["default"]), data_shows=name, data_format=shape, aria_hidden="true")
+        text = shape.format(exact(float(rule["default"])))
+        shown = tag("b", text, data_shows=name, data_format=shape, aria_hidden="true")
         limits = {key: rule[key] for key in ("min", "max", "step")}
         slider = tag("input", type="range", id=id_, value=rule["default"], data_choice=name, **limits)
         return self._labelled(name, id_, "slider", shown, slider)

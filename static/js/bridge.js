@@ -2,7 +2,7 @@
 //
 //   data-choice="split"               an input that shows and sets a choice
 //   data-shows="split"                text that repeats a choice, through data-format
-//   data-set="split=1&reveal=30"      a button that sets choices; an empty data-set resets them all
+//   data-set="split=1&reveal=30"      a button or a radio that sets choices; an empty data-set resets them all
 //   data-action="train.stop"          a button or an input that calls a demo's action, with JSON in data-args
 //   data-when="model=plain,dpgcn"     an element that is hidden unless the choice has one of these values
 //   data-uses="split reveal"          a figure that is "stale" while it cannot yet show these choices
@@ -119,6 +119,9 @@
       const value = choices[input.dataset.choice];
       if (["radio", "checkbox"].includes(input.type)) input.checked = value.split(",").includes(input.value);
       else if (input.value !== value) input.value = value;
+    }
+    for (const radio of all("input[data-set]")) {
+      radio.checked = [...new URLSearchParams(radio.dataset.set)].every(([name, value]) => choices[name] === value);
     }
     for (const shown of all("[data-shows]")) {
       const value = choices[shown.dataset.shows];

@@ -11,8 +11,8 @@
     const figure = id && document.getElementById(id);
     if (!figure) return fwt.address();
     const { run, ...made } = Object.fromEntries(new URLSearchParams(figure.querySelector("[data-result]")?.dataset.result));
-    // The colors are the reader's own.
-    const url = new URL(fwt.address({ ...choices, ...made, theme: schema.theme.default }));
+    // The colors are the reader's own, and a link from an embedded figure opens the whole page.
+    const url = new URL(fwt.address({ ...choices, ...made, theme: schema.theme.default, embed: schema.embed?.default }));
     url.searchParams.delete("run");
     if (run) url.searchParams.set("run", run);
     url.hash = id;
@@ -39,17 +39,19 @@
 
   const anchored = () => (location.hash ? document.getElementById(location.hash.slice(1)) : null);
 
+  const content = (target) => target.querySelector(":scope > details.chapter") ?? target;
+
   function land() {
     const target = anchored();
     if (!target) return;
-    uncover(target.querySelector(":scope > details") ?? target);
+    uncover(content(target));
     target.scrollIntoView();
   }
 
   // A choice that came with the link is put in view, near the anchor if it has a control there.
   function showChoice(name) {
     const [near, anywhere] = [anchored(), document].map((within) => (within ? all(`[data-choice="${name}"]`, within) : []));
-    const controls = near.length ? near : anywhere;
+    const controls = (near.length ? near : anywhere).filter((control) => control.type !== "radio" || control.checked);
     if (controls.length && !controls.some(fwt.showing)) uncover(controls[0]);
   }
 
@@ -59,6 +61,8 @@
     if (!all("[data-runs]").some((element) => element.dataset.runs.split(" ").includes(run))) {
       return fwt.notify(words.unknown_run);
     }
+    const buttons = all(`[data-action="${run}"]`);
+    if (buttons.length && !buttons.some(fwt.showing)) uncover(buttons[0]);
     const [demo, action] = run.split(".");
     fwt.send({ kind: "act", demo, action, args: {} });
     fwt.notify(words.recomputing);
@@ -70,11 +74,15 @@
     for (const [name, rule] of Object.entries(schema)) if (!rule.mirrored && choices[name] !== rule.default) showChoice(name);
     // After Back or a reload, the browser returns to where the reader was.
     if (fresh) land();
-    else if (anchored()) uncover(anchored().querySelector(":scope > details") ?? anchored());
+    else if (anchored()) uncover(content(anchored()));
     startRun();
     fwt.emit("arrived");
   });
-  window.addEventListener("hashchange", () => anchored() && !fwt.showing(anchored().querySelector(":scope > details > :not(summary)") ?? anchored()) && land());
+  window.addEventListener("hashchange", () => {
+    // The browser has gone there already, unless it was hidden.
+    const target = anchored();
+    if (target && (content(target).open === false || !fwt.showing(target))) land();
+  });
   document.addEventListener("click", ({ target }) => {
     const id = target.closest("[data-copy-link]")?.dataset.copyLink;
     if (id !== undefined) copy(id);

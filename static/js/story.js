@@ -1,5 +1,14 @@
 // Picking a square in the grid, which needs no Python to answer.
 (() => {
+  // The close-up names its applicant, so a pick need not redraw the grid.
+  function ring() {
+    const picked = document.querySelector(`.pickable [data-person="${document.querySelector("[data-picked]").dataset.picked}"]`);
+    for (const old of fwt.all(".pickable .picked")) if (old !== picked) old.classList.remove("picked");
+    picked?.classList.add("picked");
+  }
+  fwt.on("drawn", ring);
+  fwt.whenParsed(ring);
+
   const pick = (square) => square && fwt.choose({ person: square.dataset.person });
 
   // `step` takes the number of squares in a row, and gives how many to move by.

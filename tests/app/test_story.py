@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from friends_who_tell.app import german
 from friends_who_tell.app.story.choices import StoryChoices
 from friends_who_tell.app.story.columns import Columns
-from friends_who_tell.app.story.direction import Direction
-from friends_who_tell.app.story.friends import Friends
+from friends_who_tell.app.story.direction import Direction, DirectionNumbers
+from friends_who_tell.app.story.friends import Applicant, Friends, FriendsNumbers
 from friends_who_tell.app.story.page import PAGE
 from friends_who_tell.app.story.train import Train
 from friends_who_tell.app.ui.choices import as_text
@@ -55,12 +55,20 @@ def test_any_text_is_taken_or_refused(name, text):
 
 
 def test_friends_follows_the_choices():
-    friends = stage(Friends)
+    friends, numbers = stage(Friends), stage(FriendsNumbers)
     assert "320 of 350" in friends["says"] and "67.1%" in friends["says"]
-    assert "88.6%" in friends["scores"] and "69.0%" in friends["scores"]
+    assert "88.6%" in numbers["scores"] and "69.0%" in numbers["scores"]
     assert (friends.html("grid").count("<i "), friends.html("grid").count("hit")) == (350, 320)
-    friends.choices.take({"attack": "single", "person": "48"})
-    assert "86.6%" in friends["says"] and friends["person"].count("Applicant 48") == 1
+    friends.choices.take({"attack": "single"})
+    assert "86.6%" in friends["says"]
+
+
+def test_a_picked_applicant_who_reveals_is_said_to_be_replaced():
+    applicant = stage(Applicant, person=48)
+    assert applicant["says"].startswith("Applicant 48 has")
+    applicant.choices.take({"person": str(revealed := german.setting(1, 30)[0].revealed[0] + 1)})
+    assert applicant["says"].startswith(f"Applicant {revealed} is not private")
+    assert f'data-picked="{revealed}"' not in applicant.html("says")
 
 
 @given(
@@ -71,20 +79,29 @@ def test_friends_follows_the_choices():
 )
 def test_every_setting_draws_whole_figures(split, reveal, person, column):
     texts = {"split": split, "reveal": reveal, "person": person, "column": column, "removed": "yes"}
-    friends, columns, direction = (stage(demo, **texts) for demo in (Friends, Columns, Direction))
+    friends, applicant, columns, direction = shown = [
+        stage(demo, **texts) for demo in (Friends, Applicant, Columns, Direction)
+    ]
     private = 500 - 5 * reveal
     assert friends.html("grid").count("<i ") == len(re.findall("<i[ >]", columns.html("sides"))) == private
-    assert friends.html("grid").count("picked") == 1
-    assert direction.html("plot").count("<i ") + direction.html("plot").count("h.1") == 1000
-    assert not re.search(
-        r"\bnan\b", " ".join(each.html(piece) for each in (friends, columns, direction) for piece in each.demo.panes)
-    )
+    picked = re.search(r'data-picked="(\d+)"', applicant.html("says"))[1]
+    assert f'data-person="{picked}"' in friends.html("grid")
+    assert (len(dots(direction, "hit")), len(dots(direction, "others"))) == (private, 1000 - private)
+    assert not re.search(r"\bnan\b", " ".join(each.html(piece) for each in shown for piece in each.demo.panes))
+
+
+def dots(direction, look):
+    """How far from the left each dot of this look is, in thousandths."""
+    paths = re.findall(rf'<path d="([^"]*)" class="{look}"', direction.html("plot"))
+    return [int(left) for left in re.findall(r"M(\d+)", "".join(paths))]
 
 
 def test_the_correlation_removal_puts_everyone_on_one_spot():
-    direction = stage(Direction, direction="correlation", removed="yes")
-    assert "67.1%" in direction["says"] and "are at right angles" in direction["theorem"]
-    assert len(set(re.findall(r"<i class=\w+ style=left:([\d.]+)", direction.html("plot")))) == 1
+    removed = {"direction": "correlation", "removed": "yes"}
+    direction = stage(Direction, **removed)
+    assert "the same score" in direction["says"] and "67.1%" in direction["says"]
+    assert len(set(dots(direction, "hit"))) == 1 and not direction["clipped"]
+    assert "are at right angles" in stage(DirectionNumbers, **removed)["theorem"]
 
 
 def test_a_double_click_makes_one_run_and_its_csv_has_the_settings():
@@ -92,14 +109,37 @@ def test_a_double_click_makes_one_run_and_its_csv_has_the_settings():
     assert "92.0%" in train["says"] and "You predicted no better" in train["says"]
     train.choices.take({"model": "plain", "split": "2", "beta": "7"})
     train.act("run").act("download")
-    first, second = csv.DictReader(io.StringIO(train.host.files["runs.csv"].decode()))
-    assert (first["model"], first["beta"], first["attack_accuracy"], first["task_accuracy"]) == (
+    baseline, first, second = csv.DictReader(io.StringIO(train.host.files["runs.csv"].decode()))
+    assert (baseline["model"], baseline["split"]) == ("plain", "1")
+    assert [first[name] for name in ("model", "beta", "attack_accuracy", "task_accuracy")] == [
         "dpgcn",
         "5.0",
         "92",
         "74.5",
-    )
+    ]
     assert (second["model"], second["split"], second["beta"], second["orthogonality_end"]) == ("plain", "2", "", "")
+
+
+def test_a_baseline_has_the_settings_of_the_run_beside_it():
+    train = stage(Train, split=2, reveal=10, repeats=2).act("run")
+    assert re.match(r"No defense ?82\.2% ?DP-GCN ?85\.8%.*split 2, 10% revealing", train["result"])
+    assert "3.6 points higher" in train["says"]
+    assert "85.8%" in train.act("force")["force_result"] and "split 2, 10% revealing" in train["force_result"]
+    train.choices.take({"reveal": "15"})
+    assert "85.8" not in train["result"] + train["says"] + train["force_result"] + train["force_says"]
+    assert "data-result" not in train.html("link") + train.html("force_link")
+
+
+def test_runs_come_back_from_the_device_and_damaged_ones_are_reported():
+    first = stage(Train, model="plain").act("run")
+    ((_, kept),) = first.host.events
+    ((id_, text),) = kept["texts"].items()
+    assert json.loads(text)["format"] == 1
+    later = stage(Train, model="plain").act("restore", texts={id_: text})
+    assert (later["says"], later["history"]) == (first["says"], first["history"]) and not later.host.events
+    for damaged in (text[:-5], text.replace('"format":1', '"format":2'), text.replace('"split":1', '"split":99')):
+        assert not later.act("restore", texts={id_: damaged})["history"]
+        assert "not shown" in later.host.events.pop()[1]
 
 
 def test_the_paced_curves_hold_every_fifth_epoch():
@@ -116,10 +156,24 @@ def test_stop_keeps_nothing_and_frees_the_button():
     assert "92.0%" in train.act("run")["says"]
 
 
-def test_all_ten_splits():
-    train = stage(Train, model="plain").act("ten")
-    assert "88.2 ± 3.8" in train["result"] and "paper 92.2%" in train["result"]
-    assert len(train.demo.records) == 10
+def test_a_stopped_batch_says_what_it_kept_and_goes_on_from_there(monkeypatch):
+    train, run, started = stage(Train, model="plain"), runs.run, []
+
+    def counted(*args):
+        started.append(args)
+        if len(started) == 4:
+            asyncio.get_running_loop().call_soon(train.demo.on_stop)
+        return run(*args)
+
+    monkeypatch.setattr(runs, "run", counted)
+    monkeypatch.setattr("friends_who_tell.app.ui.demo.SLICE_SECONDS", 0)
+    monkeypatch.setattr("friends_who_tell.app.ui.demo.PAUSE_SECONDS", 0)
+    with pytest.raises(asyncio.CancelledError):
+        train.act("ten")
+    assert "3 finished splits are kept" in train["ten_says"] and "±" not in train["ten_result"]
+    assert "88.2 ± 3.8" in train.act("ten")["ten_result"] and "paper: 92.2%" in train["ten_result"]
+    assert (len(started), len(train.demo.records)) == (11, 10)
+    assert "88.9%" in train["result"] and "88.2" not in train["result"]
 
 
 def test_a_diverged_run_is_explained(monkeypatch):

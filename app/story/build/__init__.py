@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import Any
 
+from markupsafe import Markup
+
 from ...publish.cache import PACKAGE
 from ...publish.prose import render_prose
 from ...publish.site import Site
@@ -11,8 +13,9 @@ from ...ui import charts
 from ...ui.controls import Controls
 from ...ui.markup import tag
 from ...ui.words import words
-from .. import marks, train_views
+from .. import marks
 from ..page import PAGE
+from ..shadow import shadow_table
 from . import defend, inside, opening, strangers
 from . import figures as story_figures
 from .diagram import diagram
@@ -21,6 +24,16 @@ from .paper import paper_chart
 from .preview import preview
 
 say = words("story_page")
+
+#: Chapters that show only their heading at the default depth, until the reader or a link opens them.
+FOLDED = ("paper", "reproduce", "notes")
+
+
+def _chapter(name: str, html: Markup) -> Markup:
+    if name in FOLDED:
+        heading, end, rest = html.partition(Markup("</h2>"))
+        html = tag("details", tag("summary", heading, end), rest, class_="chapter")
+    return tag("section", html, id=name)
 
 
 def render(site: Site) -> dict[str, str | bytes]:
@@ -33,7 +46,7 @@ def render(site: Site) -> dict[str, str | bytes]:
 
     def chapters(figures: Any) -> list[str]:
         return [
-            tag("section", render_prose(text, facts, lambda key: getattr(figures, key)()), id=name)
+            _chapter(name, render_prose(text, facts, lambda key: getattr(figures, key)()))
             for name, text in texts.items()
         ]
 
@@ -45,7 +58,7 @@ def render(site: Site) -> dict[str, str | bytes]:
             *("story.css", "story_figures.css", "club.css"),
             *("story_opening.css", "story_strangers.css", "story_inside.css", "story_defend.css"),
         ],
-        js=["story.js", "opening.js"],
+        js=["story.js", "chapters.js", "opening.js"],
         title=words("common").plain("title"),
         description=say.plain("description"),
         chapters=chapters,
@@ -61,7 +74,7 @@ def render(site: Site) -> dict[str, str | bytes]:
         opening_figure=opening,
         strangers_figure=strangers,
         defend_figures=defend,
-        train_views=train_views,
+        shadow_table=shadow_table(),
         diagram_picture=diagram(),
         paper_chart=paper_chart(),
     )

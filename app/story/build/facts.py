@@ -36,6 +36,7 @@ def _paper() -> dict[str, float]:
     return {
         "plain": paper_figure("attack", "GCN", "german")[0],
         "dpgcn": paper_figure("attack", "DP-GCN", "german")[0],
+        "german_drop": -paper_change("attack", "DP-GCN", "german"),
         "largest_drop": -min(paper_change("attack", "DP-GCN", data) for data in QUOTED["data"]),
         "largest_cost": -min(paper_change("task", "DP-GCN", data) for data in QUOTED["data"]),
         "pokec_n_points": -paper_change("attack", "DP-GCN", "pokec_n"),

@@ -1,11 +1,11 @@
-"""The story's figures that need no Python in the browser, and the first states that are too slow to wait for."""
+"""The story's figures that need no Python in the browser."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from ....kernels.splits import DEFAULT_REVEAL, REVEALS, SPLITS
+from ....kernels.splits import DEFAULT_REVEAL, REVEALS
 from ... import german
 from ...ui import charts
 from ...ui.charts import number, percent
@@ -14,20 +14,27 @@ from ...ui.words import words
 from .. import marks, train_views
 from ..columns import column_label
 from ..quoted import paper_figure
-from ..run_log import Order, Record
 
 story, say = words("story"), words("story_page")
 Facts = Mapping[str, Any]
+
+
+class Fixed(NamedTuple):
+    """A figure that the build draws whole."""
+
+    chart: Markup
+    numbers: Markup
+    source: Markup
 
 
 def only_when(name: str, value: object, default: object, *children: object) -> Markup:
     return tag("div", children, data_when=f"{name}={value}", hidden=value != default)
 
 
-def leak() -> Markup:
+def leak() -> Fixed:
     plane = charts.Plane(
-        charts.Axis(5, 95, range(10, 91, 20), say.plain("leak.x"), "{}%"),
-        charts.Axis(60, 100, range(60, 101, 10), say.plain("leak.y"), "{}%"),
+        charts.Axis(5, 95, range(10, 91, 20), say.plain("leak.x"), percent=True),
+        charts.Axis(60, 100, range(60, 101, 10), say.plain("leak.y"), percent=True),
     )
     vote, common = ({reveal: german.over_splits(name, reveal)[0] for reveal in REVEALS} for name in ("vote", "common"))
     drawn = [
@@ -38,16 +45,13 @@ def leak() -> Markup:
         *(only_when("reveal", r, DEFAULT_REVEAL, charts.dot("exposed", *plane.at(r, vote[r]))) for r in REVEALS),
     ]
     sentences = (
-        only_when(
-            "reveal", r, DEFAULT_REVEAL, say("leak.says", reveal=r, vote=percent(vote[r]), common=percent(common[r]))
-        )
-        for r in REVEALS
+        (r, say("leak.says", reveal=percent(r, 0), vote=percent(vote[r]), common=percent(common[r]))) for r in REVEALS
     )
-    rows = ((f"{reveal}%", number(vote[reveal]), number(common[reveal])) for reveal in REVEALS)
-    return join(
-        plane.draw(drawn, label=say.plain("leak.label")),
-        tag("div", sentences, class_="says", aria_live="polite"),
-        charts.folded(charts.table(say.plain("leak.title"), say["leak.head"], rows)),
+    says = (only_when("reveal", reveal, DEFAULT_REVEAL, sentence) for reveal, sentence in sentences)
+    rows = ((percent(reveal, 0), number(vote[reveal]), number(common[reveal])) for reveal in REVEALS)
+    return Fixed(
+        join(tag("div", says, class_="says", aria_live="polite"), plane.draw(drawn, label=say.plain("leak.label"))),
+        charts.table(say.plain("leak.title"), say["leak.head"], rows),
         charts.source("build", say("leak.source")),
     )
 
@@ -77,15 +81,7 @@ def column_bars() -> Markup:
     )
 
 
-def first_runs(facts: Facts, model: str, view: Any) -> Markup:
-    """The build's run of `model` in whichever split is chosen."""
-    return join(
-        only_when("split", split, 1, view(Record.of(Order("german", model, split, DEFAULT_REVEAL), run)))
-        for split, run in zip(SPLITS, facts["runs"][model], strict=True)
-    )
-
-
-def reproduce(facts: Facts) -> Markup:
+def reproduce(facts: Facts) -> Fixed:
     models = facts["models"]
     quoted = [
         paper_figure(table, model, "german")
@@ -112,23 +108,22 @@ def reproduce(facts: Facts) -> Markup:
         (say(f"reproduce.{name}"), *(marks.mean_sd_text(mean, sd, 2) for mean, sd in figures))
         for name, figures in sources.items()
     )
-    return join(
+    chart = join(
         charts.key(
             [("hollow", say("reproduce.without")), ("exposed", say("reproduce.with")), ("tick", story("common"))]
         ),
         charts.strips(axis, strips, label=say.plain("reproduce.title")),
         tag("p", say("reproduce.says", **changes, base=percent(base)), class_="says"),
-        charts.folded(charts.table(say.plain("reproduce.caption"), say["reproduce.head"], rows)),
-        ten_splits(),
     )
+    return Fixed(chart, charts.table(say.plain("reproduce.caption"), say["reproduce.head"], rows), ten_splits())
 
 
 def ten_splits() -> Markup:
-    return charts.source("build", say("ten_splits", reveal=DEFAULT_REVEAL))
+    return charts.source("build", say("ten_splits", reveal=percent(DEFAULT_REVEAL, 0)))
 
 
 def model_table(facts: Facts) -> Markup:
-    names = train_views.say["models"] | {"authors_plain": say.plain("models.authors_plain")}
+    names = train_views.say["models"]
     rows = (
         (names[model], *(marks.mean_sd_text(mean, sd, 2) for mean, sd in row.values()))
         for model, row in facts["models"].items()

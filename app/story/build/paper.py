@@ -9,7 +9,7 @@ from ...ui.words import words
 from ..marks import mean_sd_text
 from ..quoted import QUOTED, paper_figure
 from .facts import paper_change
-from .figures import only_when
+from .figures import Fixed, only_when
 
 say = words("story_page").under("paper")
 
@@ -23,9 +23,9 @@ def _cell(table: str, model: str, data: str, relative: bool) -> Markup:
     change = paper_change(table, model, data, relative=relative)
     look = "muted" if table == "task" else "missed" if change < 0 else "exposed"
     bar = charts.stretch((AXIS.place(0), AXIS.place(change)), f"signed {look}")
-    return tag(
-        "span", tag("span", bar, class_="lane"), number(change, 2, signed=True) + "%" * relative, class_="change"
-    )
+    figure = number(change, 2, signed=True)
+    shown = say("relative", change=figure) if relative else figure
+    return tag("span", tag("span", bar, class_="lane"), shown, class_="change")
 
 
 def _panel(data: str, relative: bool) -> Markup:
@@ -50,7 +50,7 @@ def _view(relative: bool) -> Markup:
     return only_when("change", kind, "points", sentence, chart)
 
 
-def paper_chart() -> Markup:
+def paper_chart() -> Fixed:
     head = [say("model"), *(about["name"] for about in QUOTED["data"].values())]
     tables = (
         charts.table(
@@ -60,4 +60,4 @@ def paper_chart() -> Markup:
         )
         for table in reversed(TABLES)
     )
-    return join(_view(False), _view(True), charts.folded(*tables), charts.source("quoted", say("source")))
+    return Fixed(join(_view(False), _view(True)), join(tables), charts.source("quoted", say("source")))
