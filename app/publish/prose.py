@@ -13,6 +13,9 @@ from mdit_py_plugins.container import container_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from ..ui.charts import number, percent
+from ..ui.language import spoken
+from .languages.messages import PROSE
+from .languages.passages import reworded
 
 FILTERS: dict[str, Callable[[Any], str]] = {
     "count": lambda value: number(value, 0),
@@ -21,7 +24,7 @@ FILTERS: dict[str, Callable[[Any], str]] = {
     "n3": lambda value: number(value, 3),
     "pct": lambda value: percent(value, 0),
     "pct1": percent,
-    "plain": np.format_float_positional,
+    "plain": lambda value: spoken().figure(np.format_float_positional(value, trim="-")),
     "pm": lambda pair: f"{number(pair[0], 2)}\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}{number(pair[1], 2)}",
 }
 FIGURE = re.compile(r"<p>\[\[(\w+)\]\]</p>")
@@ -41,9 +44,14 @@ def _markdown() -> MarkdownIt:
     return parser
 
 
+def _shown(value: object) -> object:
+    return spoken().figure(str(value)) if isinstance(value, float) else value
+
+
 def render_prose(text: str, facts: Mapping[str, Any], figure: Callable[[str], str] = str) -> Markup:
     """A placeholder with no fact raises. A line `[[name]]` becomes `figure(name)`."""
-    blanks = jinja2.Environment(undefined=jinja2.StrictUndefined)
+    blanks = jinja2.Environment(undefined=jinja2.StrictUndefined, finalize=_shown)
     blanks.filters.update(FILTERS)
+    text = reworded(text, spoken().tables.get(PROSE, {}).get)
     html = _markdown().render(blanks.from_string(text).render(facts))
     return Markup(FIGURE.sub(lambda found: figure(found[1]), html))

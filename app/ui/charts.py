@@ -11,24 +11,24 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from .choices import as_text
+from .language import spoken
 from .markup import join, tag
 from .words import words
 
 
 def number(value: float, digits: int = 1, *, signed: bool = False) -> str:
-    """With a true minus sign, and never minus zero."""
-    return f"{value:{'+' if signed else ''}z,.{digits}f}".replace("-", "−")
+    """As the language writes it, and never minus zero."""
+    return spoken().figure(f"{value:{'+' if signed else ''}z,.{digits}f}")
 
 
 def percent(value: float, digits: int = 1) -> str:
     """A figure that is already in percent."""
-    return f"{number(value, digits)}%"
+    return spoken().percent.format(number(value, digits))
 
 
 def listed(items: Iterable[object]) -> str:
     """As a sentence lists them: a, b and c."""
-    *first, last = [str(item) for item in items] or [""]
-    return f"{', '.join(first)} and {last}" if first else last
+    return spoken().listed([str(item) for item in items])
 
 
 def _decimals(value: float) -> int:
