@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .steps import Progress, Steps, finish
+
 #: Sharing a row with fewer people than this, oneself included, is nearly as bad as being unique.
 FEW = 5
 #: The columns are named until they single out this share of the unique people, or there are this many.
@@ -52,15 +54,28 @@ def _look_alikes(kinds: np.ndarray) -> int:
     return int((_sizes(kinds).astype(np.int64) ** 2).sum())
 
 
-def linkage(table: np.ndarray, names: Sequence[str]) -> Linkage:
+def count_unique(table: np.ndarray, names: Sequence[str]) -> Steps[Linkage]:
     """Count the unique rows of an n × d `table`. The next column named is the one that parts most look-alikes."""
-    left = {name: _codes(column) for name, column in zip(names, table.T, strict=True)}
-    sizes = _sizes(_kinds(len(table), left.values()))
+    left, whole = {}, np.zeros(len(table), dtype=np.int64)
+    for name, column in zip(names, table.T, strict=True):
+        left[name] = _codes(column)
+        whole = _refined(whole, left[name])
+        yield Progress("linkage", 0, MOST_NAMED)
+    sizes = _sizes(whole)
     unique, few = int((sizes == 1).sum()), int(sizes[sizes < FEW].sum())
     kinds, named, so_far = np.zeros(len(table), dtype=np.int64), [], 0
     while left and so_far < EXPLAINED * unique and len(named) < MOST_NAMED:
-        name = min(left, key=lambda name, kinds=kinds: _look_alikes(_refined(kinds, left[name])))
+        alike = {}
+        for name, codes in left.items():
+            alike[name] = _look_alikes(_refined(kinds, codes))
+            yield Progress("linkage", len(named), MOST_NAMED)
+        name = min(alike, key=alike.__getitem__)
         kinds = _refined(kinds, left.pop(name))
         so_far = int((_sizes(kinds) == 1).sum())
         named.append((name, so_far))
     return Linkage(len(table), unique, few, tuple(named))
+
+
+def linkage(table: np.ndarray, names: Sequence[str]) -> Linkage:
+    """`count_unique` at once, for a small table."""
+    return finish(count_unique(table, names))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..chance import Chance
 from ..gcn.training import Task
 from ..network import UNKNOWN, Links, Release
 
@@ -15,3 +16,10 @@ def hide_links(release: Release, task: Task | None = None) -> Release:
 
 def drop_links(release: Release, task: Task | None = None) -> Release:
     return replace(release, links=Links.between(release.people, [], []))
+
+
+def thin(release: Release, share: float, chance: Chance) -> Release:
+    """Hide a `share` of the links, at random."""
+    one, other = release.links.pairs()
+    kept = chance.order(len(one))[round(share * len(one)) :]
+    return replace(release, links=Links.between(release.people, one[kept], other[kept]))
