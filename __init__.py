@@ -6,10 +6,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .app.datasets import load
     from .app.library.auditing import audit, read
+    from .app.library.protecting import protect
 
-__all__ = ["audit", "load", "read"]
+__all__ = ["audit", "load", "protect", "read"]
 
-_HOMES = {"audit": ".app.library.auditing", "load": ".app.datasets", "read": ".app.library.auditing"}
+_HOMES = {
+    "audit": ".app.library.auditing",
+    "load": ".app.datasets",
+    "protect": ".app.library.protecting",
+    "read": ".app.library.auditing",
+}
 
 
 def __getattr__(name: str) -> Any:

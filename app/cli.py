@@ -23,7 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="friends-who-tell", description=say("description"))
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('friends-who-tell')}")
     subparsers = parser.add_subparsers(title=say("commands"), metavar="COMMAND", required=True)
-    for name in ("serve", "build", "run", "defend", "check"):
+    for name in ("serve", "build", "run", "defend", "check", "protect"):
         import_module(f".{name}", commands.__name__).add(subparsers)
     given = list(sys.argv[1:] if argv is None else argv)
     if not given or (given[0].startswith("-") and given[0] not in ("-h", "--help", "--version")):

@@ -9,7 +9,7 @@ from .ui.words import words
 T = TypeVar("T")
 
 #: The files of words whose `stages` name the steps.
-NAMED_IN = ("check", "check-files")
+NAMED_IN = ("check", "check-files", "protect")
 
 
 def shown(steps: Steps[T]) -> T:

@@ -25,7 +25,7 @@ def render(site: Site) -> dict[str, str | bytes]:
         "check.html",
         "check/index.html",
         page=PAGE,
-        css=["check.css"],
+        css=["check.css", "check_protect.css"],
         title=say.plain("title"),
         description=say.plain("description"),
         say=say,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ...kernels.attackers.registry import ATTACKERS, Scorer
 from ...kernels.audit import Audit, audit
@@ -9,6 +10,7 @@ from ...kernels.causes import Columns, columns_behind, what_if
 from ...kernels.network import Network
 from ...kernels.referee import Change
 from ...kernels.steps import Steps
+from .protect_linkage import linkage_summary
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +19,8 @@ class Findings:
     audit: Audit
     columns: Columns = field(default_factory=lambda: Columns({}))
     what_if: Mapping[str, Audit] = field(default_factory=dict)
+    #: Who is unique by the columns as they were read, so `None` after a defense.
+    linkage: Mapping[str, Any] | None = None
 
 
 def investigate(
@@ -33,7 +37,8 @@ def investigate(
     whole = yield from audit(
         network, reveal, attackers, defenses, seed=seed, so_far=lambda part: so_far(Findings(network, part))
     )
-    so_far(found := Findings(network, whole))
+    linkage = None if defenses else (yield from linkage_summary(network))
+    so_far(found := Findings(network, whole, linkage=linkage))
     so_far(found := replace(found, columns=(yield from columns_behind(network, whole, defenses, seed))))
     if not changes:
         return found

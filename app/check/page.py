@@ -1,8 +1,9 @@
-"""The page that attacks a visitor's own network: files in, what was read, and then the report."""
+"""The page that attacks a visitor's own network: files in, what was read, the report, and then a release."""
 
 from ..ui.page import Page
 from .check import Check
 from .desk import CheckChoices
 from .files import Files
+from .protect import Protect
 
-PAGE = Page(__name__, CheckChoices, (Files, Check))
+PAGE = Page(__name__, CheckChoices, (Files, Check, Protect))

@@ -110,6 +110,7 @@ def make_report(found: Findings, reading: Reading | None = None) -> Report:
         "column_aucs": _aucs(found.columns.alone),
         "telling_columns": list(found.columns.telling),
         "unused_columns": [title for title in network.table if title not in network.names],
+        "linkage": found.linkage,
         "groups": _groups(found),
         "changes": {name: _best_accuracy(changed) for name, changed in found.what_if.items()},
         "what_if": {name: _outcome(changed) for name, changed in found.what_if.items()},

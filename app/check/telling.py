@@ -8,6 +8,7 @@ from ...kernels.audit import CLEAR, FEWEST_KNOWN, FEWEST_ON_A_SIDE
 from ..files.cells import quoted
 from ..ui.charts import listed, number, percent
 from ..ui.words import words
+from .protect_linkage import linkage_sentences
 from .report import Report
 
 said, attackers = words("check"), words("attackers")
@@ -91,6 +92,11 @@ def limits(report: Report) -> list[str]:
     if report["untested_groups"]:
         sentences.append(said.count("limits.untested", report["untested_groups"]).unescape())
     return sentences
+
+
+def linkage(report: Report) -> list[str]:
+    """Who can be singled out by their columns, whatever the verdict."""
+    return linkage_sentences(report["linkage"]) if report["linkage"] else []
 
 
 def alike(report: Report) -> str:

@@ -15,11 +15,13 @@ ROWS_SHOWN = 6
 
 def verdict(report: Report, busy: bool) -> Markup:
     unfinished = None if report["complete"] else tag("p", said("so_far" if busy else "stopped"), class_="small")
+    offer = tag("p", tag("a", said("protect"), href="#protect", class_="button"), class_="no-print")
     return tag(
         "div",
         tag("h3", telling.title(report)),
         tag("p", " ".join(telling.reasons(report))),
         unfinished,
+        offer if report["verdict"] == "leaks" and report["complete"] else None,
         tag("p", telling.subject(report), class_="small"),
         class_=f"verdict {report['verdict'] or 'unfinished'}{' borderline' * report['borderline']}",
     )
@@ -53,6 +55,8 @@ def details(report: Report) -> Markup:
     if not report["aucs"]:
         return Markup()
     blocks = [_section(section) for section in telling.sections(report)]
+    if unique := telling.linkage(report):
+        blocks.append(tag("div", tag("h4", said("linkage")), tag("p", " ".join(unique)), class_="finding linkage"))
     blocks.insert(len(blocks) if report["verdict"] == "leaks" else 0, limits(report))
     rows = [
         (telling.attacker_name(name), number(auc, 3), percent(report["attacks"][name]))

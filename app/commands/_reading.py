@@ -18,8 +18,8 @@ from ..files.values import secret_column
 from ..progress import shown
 
 
-def add_files(parser: argparse.ArgumentParser) -> None:
-    """LINKS, PEOPLE, --secret, and the options that say how to read them."""
+def add_files(parser: argparse.ArgumentParser, keep: str | None = None) -> None:
+    """LINKS, PEOPLE, --secret, and the options that say how to read them. `keep` is other help for --keep."""
     parser.add_argument("links", type=Path, metavar="LINKS", help=say("command.links"))
     parser.add_argument("people", type=Path, nargs="?", metavar="PEOPLE", help=say("command.people"))
     parser.add_argument("--secret", metavar="COLUMN", help=say("command.secret"))
@@ -33,7 +33,7 @@ def add_files(parser: argparse.ArgumentParser) -> None:
 
     add("layout", choices=LAYOUTS)
     for name in ("person", "friends", "weight", "id", "ignore", "keep"):
-        add(name, metavar="COLUMNS" if name in SEVERAL else "COLUMN")
+        add(name, keep if name == "keep" else None, metavar="COLUMNS" if name in SEVERAL else "COLUMN")
     add("directed", action="store_true")
     add("undirected", action="store_false", dest="read_directed")
     add("count_from", type=int, choices=(0, 1))

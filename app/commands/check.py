@@ -35,6 +35,9 @@ def _print_report(report: Report) -> None:
         print(f"\n{section.title}")
         for row in section.rows:
             _print(f"{row.label}: {row.detail}" if row.detail else row.label, first=f"{row.figure:>6}  ", later=" " * 8)
+    if unique := telling.linkage(report):
+        print(f"\n{telling.say('linkage')}")
+        _print(*unique, first="  ", later="  ")
     print(f"\n{telling.say('limits.title')}")
     for sentence in telling.limits(report):
         _print(sentence, first="  - ", later="    ")

@@ -72,7 +72,8 @@ class Result:
     def _paragraphs(self) -> list[str]:
         report = self._report
         unseen = [f"{say('limits.title')}: {' '.join(telling.limits(report)[:2])}"] * (self.verdict != "leaks")
-        return [" ".join(telling.reasons(report)), *unseen, telling.subject(report)]
+        unique = [" ".join(telling.linkage(report))] * bool(report["linkage"])
+        return [" ".join(telling.reasons(report)), *unique, *unseen, telling.subject(report)]
 
     def __repr__(self) -> str:
         return "\n".join([telling.title(self._report), *(textwrap.fill(each, 110) for each in self._paragraphs())])

@@ -1,0 +1,79 @@
+"""Planted monophily, and an attacker on a release's files who shares no code with the product."""
+
+import csv
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import lsqr
+from scipy.stats import rankdata
+
+
+def monophily(folder, people, seed=0, degree=16, communities=8):
+    """Write links.csv and people.csv. Everyone prefers one kind of friend, whatever their own kind.
+
+    Returns the two paths, and each id's secret.
+    """
+    random = np.random.default_rng(seed)
+    trait, taste = random.random(people) < 0.5, random.beta(1.5, 1.5, people)
+    community, draws = np.arange(people) % communities, 2 * people * degree
+    one, other = random.integers(people, size=(2, draws))
+    near = random.integers(people // communities, size=draws) * communities + community[one]
+    other = np.where(random.random(draws) < 0.75, near, other)
+    liking = np.where(trait[other], taste[one], 1 - taste[one]) * np.where(trait[one], taste[other], 1 - taste[other])
+    linked = random.random(draws) < liking
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = folder / "links.csv", folder / "people.csv"
+    paths[0].write_text(
+        "source,target\n" + "".join(f"p{a},p{b}\n" for a, b in zip(one[linked], other[linked], strict=True))
+    )
+    ages = random.integers(18, 70, people)
+    rows = (f"p{row},{'yes' if trait[row] else 'no'},year {community[row]},{ages[row]}\n" for row in range(people))
+    paths[1].write_text("id,trait,year,age\n" + "".join(rows))
+    return *paths, {f"p{row}": bool(trait[row]) for row in range(people)}
+
+
+def rows_of(path):
+    with open(path, encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def graph_of(links, key=None):
+    """The links in a file, under the original ids if there is a key."""
+    names = {row["id"]: row["original"] for row in rows_of(key)} if key else {}
+    graph = nx.Graph([names.get(end, end) for end in row.values()][:2] for row in rows_of(links))
+    graph.add_nodes_from(names.values())
+    graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+    return graph
+
+
+def auc(scores, truth):
+    members = truth.sum()
+    return (rankdata(scores)[truth].sum() - members * (members + 1) / 2) / (members * (len(truth) - members))
+
+
+def outside_auc(graph, secrets, splits=5):
+    """The best of a vote, two steps of it, ridge regression on friend lists, and degrees, with 30 % known."""
+    nodes = list(graph)
+    links = nx.to_scipy_sparse_array(graph, nodes, weight=None, dtype=float)
+    degree, truth = links.sum(axis=1), np.array([secrets.get(node, False) for node in nodes])
+    listed, lists = (
+        np.array([node in secrets for node in nodes]),
+        sparse.diags_array(np.maximum(degree, 1) ** -0.5) @ links,
+    )
+    found = []
+    for split in range(splits):
+        known = listed & (np.random.default_rng(split).random(len(nodes)) < 0.3)
+        hint = np.where(known, truth - truth[known].mean(), 0)
+        vote = links @ hint / np.maximum(degree, 1)
+        ridge = lists @ lsqr(lists[known], hint[known], damp=1)[0]
+        found.append(
+            [auc(each[listed & ~known], truth[listed & ~known]) for each in (vote, links @ vote, ridge, degree)]
+        )
+    return 0.5 + np.abs(np.mean(found, axis=0) - 0.5).max()
+
+
+def modularity_kept(old, new):
+    """Of the communities that NetworkX finds in the old graph."""
+    parts = nx.community.louvain_communities(old, seed=0)
+    return nx.community.modularity(new, parts) / nx.community.modularity(old, parts)
