@@ -1,4 +1,4 @@
-"""Renders class/: the projector page, the worksheet, the answer key and the guide."""
+"""Renders class/: the projector page, the worksheet, the answer key, the guide and the lab."""
 
 from typing import Any
 
@@ -11,6 +11,7 @@ from ..ui.controls import Controls
 from ..ui.words import words
 from . import sheets
 from .choices import STEPS, ClassChoices
+from .lab import NOTEBOOKS, notebook
 from .page import PAGE
 
 say = words("classroom")
@@ -60,5 +61,6 @@ def render(site: Site) -> dict[str, str]:
             page("worksheet", "worksheet.html", "sheets.css", page=sheets.PAGE),
             page("key", "key.html", "sheets.css", page=sheets.PAGE),
             page("guide", "guide.html", "sheets.css", schema=ClassChoices.schema()),
+            *((f"class/{name}", notebook(solved)) for name, solved in NOTEBOOKS.items()),
         ]
     )

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from markupsafe import Markup
+from numpy.typing import ArrayLike
 
 from ...kernels.teaching.picture import CARD, CORNER
 from ..ui.markup import join, tag
@@ -80,14 +81,18 @@ def _pupil(lesson: Lesson, pupil: int, place: Place, card: Card) -> Markup:
     return tag("g", layers, class_=" ".join(looks), transform=f"translate({place[0]} {place[1]})")
 
 
-def network(lesson: Lesson, look: str, card: Card = LYING) -> Markup:
+def network(lesson: Lesson, look: str, card: Card = LYING, stretch: float = 1) -> Markup:
+    """`stretch` makes the picture taller but not its cards, so links only move further from them."""
     picture, challenge = lesson.picture, lesson.challenge
     order = slice(None, None, -1 if card is UPRIGHT else 1)
     changes = {other: change for change, other in challenge.others.items()}
 
+    def placed(points: ArrayLike) -> list[list[int]]:
+        return np.rint(np.multiply(points, (1, stretch))).astype(int)[:, order].tolist()
+
     def link(one: int, other: int) -> Markup:
         route = picture.routes[one, other]
-        start, *rest = np.column_stack([np.real(route), np.imag(route)]).astype(int)[:, order].tolist()
+        start, *rest = placed(np.column_stack([np.real(route), np.imag(route)]))
         path = "M{} {}C".format(*start) + " ".join(f"{x} {y}" for x, y in rest)
         if challenge.pupil not in (one, other):
             return tag("path", d=path)
@@ -95,11 +100,11 @@ def network(lesson: Lesson, look: str, card: Card = LYING) -> Markup:
         return tag("path", d=path, class_=f"near {'new ' * change.startswith('join')}{change}")
 
     links = tag("g", (link(*pair) for pair in sorted(picture.routes)), class_="links")
-    cards = (_pupil(lesson, pupil, place, card) for pupil, place in enumerate(picture.places[:, order].tolist()))
+    cards = (_pupil(lesson, pupil, (x, y), card) for pupil, (x, y) in enumerate(placed(picture.places)))
     return tag(
         "svg",
         join(links, cards),
-        viewBox="0 0 {} {}".format(*picture.area[order]),
+        viewBox="0 0 {} {}".format(*placed([picture.area])[0]),
         font_size=card.font,
         class_=f"network {look}",
         role="img",

@@ -76,10 +76,12 @@ class Sheets(LessonDemo):
         def by_jersey(pupil: int) -> tuple[object, ...]:
             return worn(pupil), join(marked(jersey.marks[pupil]), _guess(jersey, pupil))
 
+        # Pupils trace each link, so their picture takes the height that the table leaves.
+        stretch = 1.4 if lesson.size <= 28 else 1.2
         vote_head, jersey_head = [*clubs, *say["sheet.vote_head"]], say["sheet.jersey_head"]
         return {
             "title": join(lesson.title(), lesson.stamp()),
-            "network": join(network(lesson, "asking"), _club_key(lesson)),
+            "network": join(network(lesson, "asking", stretch=stretch), _club_key(lesson)),
             "solved": join(network(lesson, "solved"), _club_key(lesson)),
             "votes": _side_by_side(lesson, vote_head, lambda pupil: [""] * len(vote_head)),
             "votes_solved": _side_by_side(lesson, vote_head, guessed),

@@ -12,7 +12,7 @@ from .cache import PACKAGE
 NAME = "friends_who_tell"
 HOST_ONLY = (
     *("app/publish/", "app/commands/", "app/cli.py", "app/progress.py", "app/server.py", "app/library/"),
-    *("app/story/build/", "app/classroom/build", "app/check/build"),
+    *("app/story/build/", "app/classroom/build", "app/classroom/lab", "app/check/build"),
     *("kernels/paper/similarity.py", "kernels/gcn/scipy_sparse.py", "content/data/"),
 )
 SUFFIXES = (".py", ".wasm", ".toml")

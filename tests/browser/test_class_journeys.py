@@ -13,8 +13,10 @@ from support.access import audit
 from support.browser import PATIENCE, idle, live, python, settled, slot
 
 PATH = "class/"
+#: Where each link and card lies from left to right. The worksheet draws them taller.
 SHAPE = """(svg) => [...svg.querySelectorAll(".links path:not(.new), .pupil")]
-  .map((part) => part.getAttribute("d") ?? part.getAttribute("transform"))"""
+  .map((part) => part.getAttribute("d") ?? part.getAttribute("transform"))
+  .map((text) => text.match(/-?[0-9]+/g).filter((_, place) => place % 2 === 0))"""
 #: How each private pupil looks, apart from their name and place.
 LOOKS = """(svg) => [...svg.querySelectorAll(".private")]
   .map((pupil) => [...pupil.querySelectorAll("rect, circle, path, text")]
