@@ -7,14 +7,14 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from ...kernels.steps import Progress
-from ..files.graphs import graph_kind
+from ..files.formats.graphs import graph_kind
+from ..files.formats.workbook import is_workbook
 from ..files.limits import IN_BROWSER, Refused
 from ..files.options import NO_WEIGHT, ROW_NUMBERS, Options, titled
 from ..files.preview import Preview
 from ..files.reading import Reading, check_size, read
 from ..files.tables import File
 from ..files.values import candidates, secret_column
-from ..files.workbook import is_workbook
 from ..ui import charts
 from ..ui.demo import Demo, drive
 from ..ui.markup import join, tag

@@ -43,9 +43,9 @@ def _reading_menus(reading: Reading) -> Iterator[Menu]:
     yield Menu("directed", "directed", ways, "yes" if reading.settings["directed"] else "no")
 
 
-def _role(role: str, preview: Preview, at: int, of_graph: bool) -> Markup:
+def _role(role: str, preview: Preview, at: int) -> Markup:
     """A menu, unless the format leaves no choice."""
-    now = preview.roles[at]
+    now, of_graph = preview.roles[at], preview.layout == "graph"
     if preview.layout == "matrix" or now == "direction" or (of_graph and now in ("person", "friend", "id")):
         return tag("span", say(f"preview.roles.{now}"))
     possible = (each for each in ROLES[role] if not (of_graph and each in ("person", "friend", "id")))
@@ -54,11 +54,11 @@ def _role(role: str, preview: Preview, at: int, of_graph: bool) -> Markup:
     return _select(values, now, "role", {"role": role, "at": at}, aria_label=label)
 
 
-def _table(role: str, preview: Preview, of_graph: bool) -> Markup:
+def _table(role: str, preview: Preview) -> Markup:
     shown = range(min(len(preview.titles), preview.columns_shown))
     looks = [f"as-{preview.roles[at]}" for at in shown]
     titles = (tag("th", shortened(preview.titles[at], 30), scope="col", class_=looks[at]) for at in shown)
-    roles = (tag("td", _role(role, preview, at, of_graph), class_=looks[at]) for at in shown)
+    roles = (tag("td", _role(role, preview, at), class_=looks[at]) for at in shown)
     rows = (
         tag("tr", (tag("td", shortened(cell, 30), class_=look) for cell, look in zip(row, looks, strict=True)))
         for row in zip(*map(preview.column, shown), strict=True)
@@ -76,11 +76,10 @@ def previews(found: Mapping[str, Preview], reading: Reading | None) -> Markup:
         menus = [*preview.menus(role), *(_reading_menus(reading) if reading and role == "links" else ())]
         main = [_menu(menu) for menu in menus if menu.label in MAIN_MENUS]
         more = [_menu(menu) for menu in menus if menu.label not in MAIN_MENUS]
-        of_graph = preview.header is None
         return tag(
             "div",
             tag("h3", say(f"preview.{role}", file=preview.file), id=f"read-{role}"),
-            bool(preview.titles) and _table(role, preview, of_graph),
+            bool(preview.titles) and _table(role, preview),
             bool(main) and tag("div", main, class_="controls"),
             bool(more) and charts.folded(tag("div", more, class_="controls"), label=say("preview.more")),
             class_="preview",

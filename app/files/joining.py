@@ -8,7 +8,7 @@ import numpy as np
 from ...kernels.network import Links
 from .cells import Loose, loose, quoted
 from .limits import Limits, Refused
-from .mentions import Mentions
+from .meaning.mentions import Mentions
 from .notes import Notes
 
 
@@ -20,6 +20,10 @@ class Joined:
     ids: list[str]
     rows: list[int]
     notes: Notes
+
+    def arranged(self, cells: list[str]) -> list[str]:
+        """A column of the table in the network's order, blank for those whom the table lacks."""
+        return [cells[row] if row < len(cells) else "" for row in self.rows]
 
 
 def _rows_of(found: Mentions, ids: list[str]) -> tuple[np.ndarray, list[str]]:

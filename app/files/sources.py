@@ -11,9 +11,9 @@ from ...kernels.steps import Progress, Steps
 from ..ui.charts import listed
 from ..ui.words import words
 from .cells import as_cell, tidy
-from .graphs.graph import Graph
+from .formats.graph import Graph
+from .formats.opening import Source
 from .limits import IN_COMMAND, MEGABYTE, Limits, Option, Refused
-from .opening import Source
 from .options import SEVERAL, Options
 from .reading import Reading, check_size, read
 from .sheet import Sheet, gather

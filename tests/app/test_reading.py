@@ -11,21 +11,17 @@ from hypothesis import strategies as st
 from friends_who_tell.app.files.encoding import encode
 from friends_who_tell.app.files.exports import csv_bytes
 from friends_who_tell.app.files.limits import IN_BROWSER, Refused
-from friends_who_tell.app.files.options import Options
-from friends_who_tell.app.files.reading import read
-from friends_who_tell.app.files.tables import File
 from friends_who_tell.app.files.values import secret_column
 from friends_who_tell.kernels.steps import finish
+from support import saved
 
 LINKS = "source,target\n1,2\n2,3\n3,1\n3,4\n4,5\n5,6\n"
 PEOPLE = "id,club,age\n1,chess,12\n2,chess,13\n3,chess,12\n4,drama,15\n5,drama,14\n6,,13\n"
 CLEAN = ([(0, 1), (0, 2), (1, 2), (2, 3), (3, 4), (4, 5)], [0, 0, 0, 1, 1, -1])
 
 
-def reading(links, people=PEOPLE, name="links.csv", limits=IN_BROWSER, **options):
-    links, people = (each.encode() if isinstance(each, str) else each for each in (links, people))
-    table = None if people is None else File("people.csv", people)
-    return finish(read(File(name, links), table, limits, Options(**options)))
+def reading(links, people=PEOPLE, *more, **options):
+    return saved.reading(links, people, *more, **options)
 
 
 def understood(found, secret="club"):
@@ -150,7 +146,12 @@ def test_graph_files(write, name):
         ("", PEOPLE, "links.csv", "links.csv is empty"),
         ("source,target\n", PEOPLE, "links.csv", "holds no link"),
         (LINKS + "1,Lee, Ann\n", PEOPLE, "links.csv", "line 8: 3 cells"),
-        ("Ann Bo\nBo Cy\nCy Di Lee\n", "id,club\nAnn,a\nBo,a\nCy,b\nDi Lee,b\n", "links.txt", "line 3: .* holds a space"),
+        (
+            "Ann Bo\nBo Cy\nCy Di Lee\n",
+            "id,club\nAnn,a\nBo,a\nCy,b\nDi Lee,b\n",
+            "links.txt",
+            "line 3: .* holds a space",
+        ),
         (LINKS + '1,"2\n', PEOPLE, "links.csv", "line 8: a quotation mark"),
         (LINKS, (PEOPLE + "7,café,1\n").encode("cp1252"), "links.csv", "line 8: this is not UTF-8"),
         (LINKS, PEOPLE + "2,drama,13\n", "links.csv", "line 8: “2” is also on line 3"),

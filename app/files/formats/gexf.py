@@ -3,9 +3,9 @@
 import io
 
 from ....kernels.steps import Steps
-from ..markup import Listener, stream
 from ..tables import File
 from .graph import Graph
+from .markup import Listener, stream
 
 
 class _GEXF(Listener):

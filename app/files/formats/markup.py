@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import IO
 from xml.parsers import expat
 
-from ...kernels.steps import Progress, Steps
-from .limits import DEEPEST, MEGABYTE, Refused
+from ....kernels.steps import Progress, Steps
+from ..limits import DEEPEST, MEGABYTE, Refused
 
 CHUNK = 32_768
 #: Expat reads an unfinished tag again with each chunk.

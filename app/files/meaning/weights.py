@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from .cells import quoted
+from ..cells import quoted
+from ..limits import Answer, Doubt, Refused
+from ..options import NO_WEIGHT, Options, place, titled
+from ..sheet import Sheet
+from ..titles import sounds_like
+from ..values import numbers_of
 from .ends import Ends
 from .header import Table
-from .limits import Answer, Doubt, Refused
 from .mentions import Mentions, used_codes
-from .options import NO_WEIGHT, Options, place, titled
-from .sheet import Sheet
-from .titles import sounds_like
-from .values import numbers_of
 
 YES_OR_NO = dict.fromkeys(["yes", "y", "true", "t", "x", "✓", "sí", "si", "是"], 1.0)
 YES_OR_NO |= dict.fromkeys(["no", "n", "false", "f", "否"], 0.0)

@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from ...kernels.steps import Progress, Steps
-from .cells import Loose, counts_from, in_order, loose, quoted, whole
+from ....kernels.steps import Progress, Steps
+from ..cells import Loose, loose, quoted
+from ..limits import MOST_COLUMNS, Limits, Refused
+from ..notes import Notes
+from ..options import Options, places
+from ..titles import drawing_columns, sounds_like
+from ..values import Mark, blank_marks, settle_decimal_commas
 from .header import Table
-from .limits import MOST_COLUMNS, Answer, Doubt, Limits, Refused
-from .matching import id_answer
-from .mentions import Mentions
-from .notes import Notes
-from .options import Options, places
-from .titles import drawing_columns, sounds_like
-from .values import Mark, blank_marks, settle_decimal_commas
 
 UNITS = re.compile(r"\(.*\)|\[.*\]|")
 
@@ -110,43 +108,3 @@ def read_people(
     if sheet.separator == "semicolon":
         settle_decimal_commas(columns)
     return People(sheet.file, list(seen), columns, notes, marks)
-
-
-def renumbered(
-    found: Mentions, people: People, by_rows: bool, start: int | None
-) -> tuple[Mentions, People, int | None]:
-    """Where the links number people, makes both files count alike. `start` is the links' number for the first person.
-
-    Some programs count from 0 and some from 1, and nearly every name matches either way.
-    """
-    numbers = [whole(name) for name in found.names]
-    counted = [number for number in numbers if number is not None]
-    own = counts_from([people.ids[row] for row in in_order(people.ids)]) if counted else None
-    if own is None:
-        return found, people, None
-    fitting = [first for first in (0, 1) if first <= min(counted) and max(counted) < first + len(people.ids)]
-    if start is None and by_rows and len(fitting) < 2:
-        start = fitting[0] if fitting else min(min(counted), 1)
-    if start is None and (by_rows or fitting == [1 - own]):
-        answers = (Answer("count_from", {"count_from": first}, {"first": first}) for first in (0, 1))
-        blanks = {"links": found.file, "file": people.file, "low": min(counted), "high": max(counted)}
-        cause = "count_rows" if by_rows else "count_ids"
-        raise Doubt(cause, *answers, first=own, last=own + len(people.ids) - 1, **blanks)
-    if start is None or start == own:
-        return found, people, start
-    if by_rows:
-        return found, replace(people, ids=[str(start + row) for row in range(len(people.ids))]), start
-    names = [name if n is None else str(n + own - start) for name, n in zip(found.names, numbers, strict=True)]
-    return replace(found, names=names), people, start
-
-
-def by_position(found: Mentions, people: People, table: Table, key: int | None, asked: bool) -> Mentions:
-    """A matrix with no labels has the table's people in order of their rows, or of their numbers if `asked`."""
-    if len(found.names) != len(people.ids):
-        raise Refused("matrix_size", links=found.file, file=people.file, rows=len(found.names), people=len(people.ids))
-    by_number = [people.ids[row] for row in in_order(people.ids)]
-    if by_number == people.ids or counts_from(by_number) is None:
-        return replace(found, names=people.ids)
-    if not asked:
-        raise Doubt("which_id", id_answer(table, key), id_answer(table, None), links=found.file, file=people.file)
-    return replace(found, names=by_number)

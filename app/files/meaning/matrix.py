@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .cells import Loose, counts_from, is_number, loose, quoted
+from ..cells import Loose, counts_from, is_number, loose, quoted
+from ..limits import Limits, Refused
+from ..sheet import Sheet
+from ..titles import sounds_like
+from ..values import is_gap
 from .header import HEAD_ROWS, Table
-from .limits import Limits, Refused
 from .mentions import Mentions, used_codes
-from .sheet import Sheet
-from .titles import sounds_like
-from .values import is_gap
 from .weights import amounts
 
 #: What R and spreadsheets call rows and columns that have no name.
@@ -85,7 +85,8 @@ def find_matrix(sheet: Sheet, known: set[Loose], line: int | None, asked: bool) 
     top_known, side_known = (2 * sum(loose(c) in known for c in labels) > len(labels) for labels in (top, side))
     square = len(columns) == len(body) and width <= max(len(first), len(body) + has_side)
     roster = has_side and side_known and top_known and loose(first[0]) not in known and len(columns) > 3
-    if not (square or roster):
+    titled = not asked and not top_known and any(sounds_like(label, "friend") for label in top)
+    if titled or not (square or roster):
         return None
 
     # Rows of a list name people. Rows of a matrix repeat a few marks, or else have their labels on both sides.

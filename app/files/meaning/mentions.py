@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .cells import Loose, is_number, loose, quoted
+from ..cells import Loose, is_number, loose, quoted
+from ..limits import Answer, Limits
+from ..notes import Notes
+from ..options import Options
+from ..sheet import MARKS, Sheet
+from ..titles import sounds_like
+from ..values import is_gap
 from .ends import Ends
 from .header import Table
-from .limits import Answer, Limits
 from .matching import several_to_a_cell
-from .notes import Notes
-from .options import Options
-from .sheet import MARKS, Sheet
-from .titles import sounds_like
-from .values import is_gap
 
 #: What surveys put where a friend was not named.
 FILLER = re.compile(r"0(?:\.0)?|-\d+|9{2,}")

@@ -130,7 +130,7 @@ class Graph:
             for node, values in nodes.items():
                 yield 0, [names[node], *(values.get(title, "") for title in titles)]
 
-        return replace((yield from gather(self.file, rows(), 1, self.limits)), declared=True)
+        return replace((yield from gather(self.file, rows(), 1, self.limits)), declared=True, layout="graph")
 
     def links(self, names: list[str]) -> Sheet:
         """As Gephi writes a table of edges: source, target, type, and the attributes."""

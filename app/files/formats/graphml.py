@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from ....kernels.steps import Steps
 from ..limits import Refused
-from ..markup import Listener, stream
 from ..tables import File
 from .graph import Graph
+from .markup import Listener, stream
 
 
 @dataclass

@@ -7,12 +7,12 @@ from itertools import combinations
 
 import numpy as np
 
-from .cells import quoted
+from ..cells import quoted
+from ..limits import Answer, Doubt, Refused
+from ..options import Options, place, places
+from ..titles import named_ends, sounds_like, stem
 from .header import Table
-from .limits import Answer, Doubt, Refused
 from .matching import Evidence
-from .options import Options, place, places
-from .titles import named_ends, sounds_like, stem
 
 
 @dataclass(frozen=True)

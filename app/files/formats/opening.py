@@ -4,15 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from ...kernels.steps import Steps
+from ....kernels.steps import Steps
+from ..limits import Limits, Refused
+from ..meaning.ids import key_columns
+from ..meaning.matching import people_in
+from ..notes import Notes
+from ..options import Options
+from ..sheet import Sheet
+from ..tables import File
+from .graph import Graph
 from .graphs import graph_kind, read_graph
-from .graphs.graph import Graph
-from .limits import Limits, Refused
-from .matching import key_columns, people_in
-from .notes import Notes
-from .options import Options
-from .sheet import Sheet
-from .tables import File, read_text
+from .text import read_text
 from .workbook import is_workbook, read_workbook
 
 T = TypeVar("T")

@@ -9,15 +9,15 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from ...kernels.steps import Steps
-from .cells import as_cell, heading, quoted, tidy
-from .limits import MEGABYTE, Answer, Doubt, Limits, Option, Refused
+from ....kernels.steps import Steps
+from ..cells import as_cell, heading, quoted, tidy
+from ..limits import MEGABYTE, Answer, Doubt, Limits, Option, Refused
+from ..options import titled
+from ..preview import Preview
+from ..sheet import Sheet, gather
+from ..tables import File
+from ..titles import named_ends
 from .markup import Listener, stream
-from .options import titled
-from .preview import Preview
-from .sheet import Sheet, gather
-from .tables import File
-from .titles import named_ends
 
 SUFFIXES = (".xlsx", ".xlsm")
 SHEET_NAMES = {

@@ -8,14 +8,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..ui.words import words
-from .cells import Loose, counts_from, is_number, loose, quoted
-from .limits import MOST_COLUMNS, Answer, Doubt, Option, Refused
-from .notes import Notes
-from .preview import ROWS_SHOWN, Preview
-from .sheet import SAMPLE_ROWS, Sheet
-from .titles import named_ends, sounds_like
-from .values import is_gap
+from ...ui.words import words
+from ..cells import Loose, counts_from, is_number, loose, quoted
+from ..limits import MOST_COLUMNS, Answer, Doubt, Option, Refused
+from ..notes import Notes
+from ..preview import ROWS_SHOWN, Preview
+from ..sheet import SAMPLE_ROWS, Sheet
+from ..titles import named_ends, sounds_like
+from ..values import is_gap
 
 #: A header is looked for this far down, and judged by this many of its cells.
 HEAD_ROWS, HEAD_CELLS = 50, 30
@@ -82,8 +82,8 @@ class Table:
         found = int(sheet.widths[row])
         return Refused(cause, *answers, file=sheet.file, line=int(sheet.lines[row]), found=found, expected=width)
 
-    def preview(self, roles: Sequence[str], layout: str | None = None) -> Preview:
-        sheet = self.sheet
+    def preview(self, roles: Sequence[str] | None, layout: str | None) -> Preview:
+        sheet, roles = self.sheet, roles or ["ignored"] * len(self.titles)
         rows = [sheet.row(row, MOST_COLUMNS) for row in self.plain_rows[:ROWS_SHOWN].tolist()]
         line = None if sheet.declared else 0 if self.header is None else int(sheet.lines[self.header])
         lines = sheet.lines[: self.top + ROWS_SHOWN].tolist()

@@ -1,0 +1,123 @@
+"""Graph files as their specifications allow them."""
+
+import pytest
+
+from friends_who_tell.app.files.limits import Doubt, Refused
+from support.saved import reading, understood
+
+TRUTH = ({frozenset("ab"), frozenset("bc")}, {"a": "x", "b": "x", "c": "y"})
+KEY = '<key id="k" for="node" attr.name="club"/>'
+A, B, C = (f'<node id="{name}"><data key="k">{club}</data></node>' for name, club in TRUTH[1].items())
+AB, BC = '<edge source="a" target="b"/>', '<edge source="b" target="c"/>'
+
+
+def graphml(*graphs, keys=KEY):
+    inside = "".join(f'<graph edgedefault="undirected">{graph}</graph>' for graph in graphs)
+    return f'<graphml xmlns="http://graphml.graphdrawing.org/xmlns">{keys}{inside}</graphml>'
+
+
+def gexf(space="http://gexf.net/1.3", edges=AB + BC, more="", kind="string"):
+    nodes = "".join(
+        f'<node id="{name}" label="{name}"><attvalues><attvalue for="0" value="{club}"/></attvalues>{more}</node>'
+        for name, club in TRUTH[1].items()
+    )
+    attributes = f'<attributes class="node"><attribute id="0" title="club" type="{kind}"/></attributes>'
+    return f'<gexf xmlns="{space}" xmlns:viz="v"><graph>{attributes}<nodes>{nodes}</nodes><edges>{edges}</edges></graph></gexf>'
+
+
+def gml(more=""):
+    nodes = (
+        f'node [ id {at} label "{name}" club "{club}" {more} ]' for at, (name, club) in enumerate(TRUTH[1].items())
+    )
+    return f'Creator "x"\ngraph\n[ {" ".join(nodes)} edge [ source 0 target 1 ] edge [ source 1 target 2 ] ]'
+
+
+DRAWING = {"r": 1, "g": 2, "b": 3, "x": 4, "y": 5, "size": 6}
+VERTICES = '*Vertices 3\n1 "a" 0.1 0.2 0.5 ic Red\n2 "b"\n3 "c"\n'
+FILES = {
+    **{
+        f"GEXF of {space}": gexf(space)
+        for space in ("http://www.gexf.net/1.1draft", "http://www.gephi.org/gexf", "http://www.gexf.net/1.3", "")
+    },
+    "GEXF with mixed directions": gexf(
+        edges=AB.replace("/>", ' type="directed"/>') + BC.replace("/>", ' type="mutual"/>')
+    ),
+    "GEXF with times": gexf(
+        edges=AB.replace("/>", ' start="2020-01-01T10:00:00"/>') + BC, more='<spells><spell end="3"/></spells>'
+    ),
+    "GEXF with a list": gexf(kind="liststring"),
+    "GEXF with a drawing": gexf(more='<viz:color r="1" g="2" b="3"/><viz:size value="4"/><viz:position x="1" y="2"/>'),
+    "a default for all": graphml(
+        f'<node id="a"/><node id="b"/>{C}{AB}{BC}', keys='<key id="k" attr.name="club"><default>x</default></key>'
+    ),
+    "an empty default": graphml(A + B + C + AB + BC, keys=KEY.replace("/>", "><default/></key>")),
+    "a nested group": graphml(
+        f'{A}<node id="g"><graph>{B}<node id="h"><graph>{C}</graph></node>{BC}</graph></node>{AB}'
+    ),
+    "two graphs": graphml(A + B + AB, C + BC),
+    "links before their people": graphml(AB + BC + A + B + C),
+    "a link with an empty end": graphml(A + B + C + AB + BC + '<edge source="a" target=""/><edge source="c"/>'),
+    "Gephi's drawing in GraphML": graphml(
+        (A + B + C).replace("</node>", "".join(f'<data key="{k}">{v}</data>' for k, v in DRAWING.items()) + "</node>")
+        + AB
+        + BC
+    ),
+    "GML": gml(),
+    "GML with a drawing": gml('graphics [ x 1.0 y -2e3 fill "#ff0000" ] # a comment\n'),
+    "GML with blank lines": gml("\n" * 80_000),
+    **{
+        f"Pajek's {name}": f"*Network n\n{VERTICES}{links}\n*Partition club\n*Vertices 3\nx\nx\ny\n"
+        for name, links in {
+            "edges": "*Arcs\n*Edges\n1 2 1\n2 3",
+            "arcs": '% note\n*Arcs :1 "likes"\n1 2 2 c Blue\n3 2',
+            "lists": "*Edgeslist\n2 1 3",
+            "matrix": "*Matrix\n0 1 0\n1 0 1\n0 1 0",
+        }.items()
+    },
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_graph_file(name):
+    found = reading(FILES[name], name="network.txt")
+    assert understood(found) == TRUTH and list(found.columns) == ["club"]
+
+
+def test_a_drawings_column_can_be_kept():
+    assert list(reading(FILES["Gephi's drawing in GraphML"], keep=["size"]).columns) == ["club", "size"]
+
+
+@pytest.mark.parametrize("gap", ["NaN", "NAN", "-nan", '""'])
+def test_nan_in_gml_is_unknown(gap):
+    assert reading(gml().replace('"y"', gap)).columns["club"] == ["x", "x", ""]
+
+
+def test_graphs_that_disagree_are_a_question():
+    both = graphml(A + B + C + AB + BC, A.replace(">x<", ">y<") + B + AB)
+    with pytest.raises(Doubt, match="links_sheet='1'"):
+        reading(both)
+    assert understood(reading(both, links_sheet="1")) == TRUTH
+
+
+def test_a_table_takes_the_place_of_a_graphs_columns():
+    assert reading(gml(), "name,faith\nc,1\nb,2\na,2\n").columns == {"faith": ["2", "2", "1"]}
+
+
+@pytest.mark.parametrize(
+    ("data", "name", "message"),
+    [
+        (gml()[:-9], "a.gml", "line 3: this is not readable GML"),
+        ("graph [ " + "a [ " * 5000, "a.gml", "levels deep"),
+        ("<gexf>" + "<a>" * 5000, "a.gexf", "levels deep"),
+        (VERTICES + "*Edges\n1 9\n", "a.net", "line 6: this is not readable Pajek"),
+        ("*Vertices 999999999\n", "a.net", "more than 20,000 people"),
+        (graphml(A + B), "a.graphml", "holds no link"),
+        (graphml(A + B + "<hyperedge/>"), "a.graphml", "hyperedges"),
+        (graphml(A + A.replace(">x<", ">y<") + B + AB), "a.graphml", "describes “a” twice"),
+        ('<?xml version="1.0" encoding="x"?><graphml/>', "a.graphml", "not UTF-8"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_refusal_is_in_words(data, name, message):
+    with pytest.raises(Refused, match=message):
+        reading(data, name=name)

@@ -1,0 +1,245 @@
+"""One network as tools and people save it: each is read right, or a question settles it."""
+
+import datetime
+import itertools
+import random
+
+import numpy as np
+import pytest
+
+from friends_who_tell.app.files.limits import Doubt, Refused
+from friends_who_tell.app.files.tables import File
+from friends_who_tell.app.files.values import candidates, numbers_of, secret_column
+from support.saved import Made, made, reading, text, understood, workbook
+
+BASE = made(random.Random(3), 35)
+PAIRS = sorted({*(tuple(sorted(pair)) for pair in BASE.pairs), *((at, at + 1) for at in range(34))})
+NAMES = made(random.Random(3), 35, "names").ids
+NETS = {
+    kind: Made(ids, BASE.clubs, PAIRS)
+    for kind, ids in {
+        "from 0": [str(n) for n in range(35)],
+        "from 1": [str(n + 1) for n in range(35)],
+        "names": NAMES,
+    }.items()
+}
+NET = NETS["names"]
+
+
+def people(net=NET, **columns):
+    return [["id", "club", *columns], *zip(net.ids, net.clubs, *columns.values(), strict=True)]
+
+
+def lists(net):
+    return net.friends(both_ways=True).items()
+
+
+def padded(friends, filler):
+    return [*friends, *[filler] * 14][:14]
+
+
+def cells(net, one, yes="1", no="0"):
+    return [yes if frozenset((one, other)) in net.truth[0] else no for other in net.ids]
+
+
+def quoted(rows):
+    return text(rows, " ", quoting=1)
+
+
+FRIENDS = [f"Friend {n}" for n in range(1, 15)]
+FORMS = {
+    "a row number called ID": lambda n: text(
+        [["ID", "Student", "Friend"], *([k, *p] for k, p in enumerate(n.named, 1))]
+    ),
+    "a row number with no header": lambda n: text([k, *p] for k, p in enumerate(n.named, 1)),
+    "R's write.table": lambda n: quoted([["V1", "V2"], *([k, *p] for k, p in enumerate(n.named, 1))]),
+    "SocioPatterns": lambda n: text(([31220 + 20 * k, *p, "3B", "1A"] for k, p in enumerate(n.named * 2)), "\t"),
+    "SocioPatterns with a header": lambda n: text(
+        [["t", "i", "j"], *([k // 4, *p] for k, p in enumerate(n.named))], "\t"
+    ),
+    "KONECT": lambda n: (
+        b"% sym unweighted\n% 90 35 35\n" + text(([*p, 1, 1e9 + k] for k, p in enumerate(n.named)), " ")
+    ),
+    "ids and labels": lambda n: text(
+        [["Source", "Destination", "Source Label", "Target Label"], *([a, b, f"Mx {a}", f"Mx {b}"] for a, b in n.named)]
+    ),
+    "labels and ids": lambda n: text(
+        [["Source", "Target", "Source Label", "Target Label"], *([f"n{a}", f"n{b}", a, b] for a, b in n.named)]
+    ),
+    "each end with its age": lambda n: text(
+        [
+            ["pupil", "pupil age", "mate", "mate age"],
+            *([a, 11 + k % 5, b, 12 + k % 4] for k, (a, b) in enumerate(n.named)),
+        ]
+    ),
+    "ranked nominations": lambda n: text(
+        [["ego", "rank", "alter"], *([a, k, b] for a, some in lists(n) for k, b in enumerate(some, 1))]
+    ),
+    "a person named once, above their friends": lambda n: text(
+        [["Student", "Friend"], *([a * (not k), b] for a, some in lists(n) for k, b in enumerate(some))]
+    ),
+    "nominations filled with -9": lambda n: text([["id", *FRIENDS], *([a, *padded(s, -9)] for a, s in lists(n))]),
+    "nominations filled with 99": lambda n: text([["id", *FRIENDS], *([a, *padded(s, 99)] for a, s in lists(n))]),
+    "nominations, the person last": lambda n: text([[*FRIENDS, "Name"], *([*padded(s, ""), a] for a, s in lists(n))]),
+    "nominations after row numbers": lambda n: text(
+        [["", "Name", *FRIENDS], *([k, a, *padded(s, "NA")] for k, (a, s) in enumerate(lists(n), 1))]
+    ),
+    "nominations with closeness": lambda n: text(
+        [
+            ["Name", *(title for k in range(1, 15) for title in (f"Friend {k}", f"How close to friend {k}"))],
+            *([a, *(cell for k, b in enumerate(s) for cell in (b, 1 + k % 3))] for a, s in lists(n)),
+        ]
+    ),
+    "one title over all friends": lambda n: text([["Name", "Friends"], *([a, *s] for a, s in lists(n))]),
+    "a form's questions": lambda n: text(
+        [
+            ["Timestamp", "What is your name?", "Who do you sit with?"],
+            *(["1/2/2024", a, ", ".join(s)] for a, s in lists(n)),
+        ]
+    ),
+    "typed with colons": lambda n: "".join(f"{a}: {', '.join(s)}\n" for a, s in lists(n)),
+    "typed with arrows": lambda n: "".join(f"{a} -> {b}\n" for a, b in n.named),
+    "typed with dashes": lambda n: "".join(f"{a} -- {b}\n" for a, b in n.named),
+    "Python lists": lambda n: text([["user", "follows"], *([a, s] for a, s in lists(n))]),
+    "friends by spaces or semicolons": lambda n: text([["who", "with"], *([a, ";".join(s)] for a, s in lists(n))]),
+    "NetworkX's adjacency list": lambda n: (
+        b"#a.py\n# GMT\n# \n" + text(([a, *s] for a, s in n.friends(False).items()), " ")
+    ),
+    "every pair, the mark first": lambda n: text(
+        [["linked", "a", "b"], *([int(frozenset(p) in n.truth[0]), *p] for p in itertools.product(n.ids, repeat=2))]
+    ),
+    "every pair, bare": lambda n: text([*p, int(frozenset(p) in n.truth[0])] for p in itertools.combinations(n.ids, 2)),
+    "R's melted matrix": lambda n: text(
+        [
+            ["", "Var1", "Var2", "Freq"],
+            *([k, *p, int(frozenset(p) in n.truth[0])] for k, p in enumerate(itertools.product(n.ids, repeat=2), 1)),
+        ]
+    ),
+    "R's matrix": lambda n: quoted([n.ids, *([a, *cells(n, a)] for a in n.ids)]),
+    "R's matrix with no names": lambda n: text(
+        [["", *(f"V{k + 1}" for k in range(35))], *([k, *cells(n, a)] for k, a in enumerate(n.ids, 1))]
+    ),
+    "NumPy's matrix": lambda n: text((cells(n, a, f"{1:.18e}", f"{0:.18e}") for a in n.ids), " "),
+    "half a matrix": lambda n: text([["", *n.ids], *([a, *cells(n, a)[:k], "-"] for k, a in enumerate(n.ids))]),
+    "a matrix with totals": lambda n: text(
+        [["Class 7"], ["", *n.ids, "Total"], *([a, *cells(n, a, no=""), 4] for a in n.ids), ["Total", *[4] * 35]]
+    ),
+    "a matrix in another order": lambda n: text([["x", *n.ids], *([a, *cells(n, a)] for a in n.ids[::-1])], ";"),
+    "a matrix with a full diagonal": lambda n: text(
+        [["", *n.ids], *([a, *cells(n, a)[:k], 1, *cells(n, a)[k + 1 :]] for k, a in enumerate(n.ids))]
+    ),
+    "Excel's sep line": lambda n: b"sep=;\n" + text([["a", "b"], *n.named], ";"),
+}
+
+
+@pytest.mark.parametrize("ids", NETS)
+@pytest.mark.parametrize("form", FORMS)
+def test_a_layout(form, ids):
+    net = NETS[ids]
+    assert understood(reading(FORMS[form](net), text(people(net)))) == net.truth
+
+
+def asked(links, table, **options):
+    with pytest.raises(Doubt) as raised:
+        reading(links, table, **options)
+    return raised.value
+
+
+@pytest.mark.parametrize(("links", "table", "first"), [("from 0", "from 1", 0), ("from 1", "from 0", 1)])
+def test_files_that_count_from_different_numbers_are_a_question(links, table, first):
+    files = text(NETS[links].named, " "), text(people(NETS[table]))
+    assert f"count_from={first}" in str(asked(*files))
+    assert understood(reading(*files, count_from=first)) == NETS[table].truth
+
+
+def test_three_columns_of_people_are_a_question():
+    links = text([["giver", "taker", "witness"], *([*pair, NAMES[at % 35]] for at, pair in enumerate(NET.named))])
+    doubt = asked(links, text(people()))
+    assert doubt.previews["links"].titles == ["giver", "taker", "witness"]
+    assert understood(reading(links, text(people()), **doubt.answers[0].options)) == NET.truth
+
+
+@pytest.mark.parametrize(
+    ("links", "cause"),
+    [
+        (itertools.combinations(NAMES, 2), "all_linked"),
+        (NET.named[:5], "most_alone"),
+        ([*NET.named, *([name, ""] for name in NAMES * 9)], "most_aside"),
+        ([*NET.named, *([NAMES[at % 35], f"Guest {at}"] for at in range(50))], "most_outside"),
+    ],
+)
+def test_a_reading_that_looks_wrong_needs_accepting(links, cause):
+    links = text([["from", "to"], *links])
+    assert asked(links, text(people())).cause == cause
+    assert reading(links, text(people()), accept=True).settings["accept"]
+
+
+def test_a_release_that_hides_most_links_needs_no_accepting():
+    shown = set(NAMES[:10])
+    table = [["id", "club"], *([name, club * (name in shown)] for name, club in people()[1:])]
+    links = [pair for pair in NET.named if set(pair) <= shown]
+    assert reading(text(links), text(table)).links.count == len(links)
+
+
+def test_one_survey_may_hold_the_links_and_the_people():
+    rows = [["Name", "club", *FRIENDS], *([a, NET.truth[1][a], *some] for a, some in lists(NET))]
+    for found in (reading(text(rows)), reading(text(rows), text(rows))):
+        assert understood(found) == NET.truth and list(found.columns) == ["club"]
+
+
+def test_weights_and_directions_are_kept():
+    found = reading("from,to,weight\na,b,2\nb,c,1.5\nc,a,1\nb,a,1\n", "id,club\na,x\nb,x\nc,y\n")
+    assert found.links.weights.tolist() == [3, 1, 3, 1.5, 1, 1.5]
+    assert found.links.outgoing.tolist() == [True, False, True, True, True, False]
+
+
+def test_a_workbook_has_a_choice_of_sheets():
+    other = Made(NAMES, NET.clubs, PAIRS[::2])
+    born = [datetime.date(2010, 1, 1 + at % 28) for at in range(35)]
+    book = File("class.xlsx", workbook(Autumn=NET.named, Spring=other.named, Pupils=people(born=born)))
+    assert "links_sheet='Spring'" in str(asked(book, None))
+    found = reading(book, links_sheet="spring", people_sheet="Pupils")
+    assert understood(found) == other.truth and found.columns["born"][0].startswith("2010-01-")
+    assert understood(reading(book, book, links_sheet="Autumn", people_sheet="Pupils")) == NET.truth
+
+
+@pytest.mark.parametrize(
+    "header", [["who", "club"], ["código", "club"], ["Person 1", "club"], ["", "club"], ["#", "club"]]
+)
+@pytest.mark.parametrize("ids", NETS)
+def test_a_header_is_never_a_person(header, ids):
+    net = NETS[ids]
+    for ends in (["who", "whom"], ["Person 1", "Person 2"], ["código", "amigo"]):
+        assert understood(reading(text([ends, *net.named]), text([header, *people(net)[1:]]))) == net.truth
+
+
+def test_a_mark_is_unknown_or_a_value_as_the_visitor_says():
+    table = text(people(faith=["NA", "None", "a", "b", "?"] * 7))
+    values = lambda **options: set(reading(text(NET.named), table, **options).columns["faith"])  # noqa: E731
+    assert values() == {"", "None", "a", "b", "?"}
+    assert values(known=["NA"], unknown=["?", "b"]) == {"", "NA", "None", "a"}
+    assert set(reading(text(NET.named), table).marks) == {"NA", "None", "?"}
+
+
+@pytest.mark.parametrize(
+    ("written", "numbers"),
+    [(["1.011,93", "980,5", "12"], [1011.93, 980.5, 12]), (["1,250", "2,500", "0,125"], [1.25, 2.5, 0.125])],
+)
+def test_decimal_commas_in_a_semicolon_file(written, numbers):
+    found = reading(text(NET.named), text(people(income=(written * 12)[:35]), ";"))
+    assert numbers_of(found.columns["income"])[np.argsort(found.rows)[:3]].tolist() == numbers
+
+
+def test_a_quoted_cell_may_span_lines():
+    table = people(bio=['Likes "chess",\n\n# and\r\nrain'] * 35)
+    assert understood(reading(text(NET.named), text(table))) == NET.truth
+
+
+def test_a_column_that_cannot_be_the_secret_says_why_and_shows_no_name():
+    net = NETS["from 1"]
+    found = reading(text(net.named), text(people(net, name=[*NAMES[:33], *NAMES[:2]], town="a" * 35, note=[""] * 35)))
+    assert list(candidates(found)) == ["club"]
+    for title, why in {"name": "holds names", "town": "same value", "note": "empty", "id": "names the people"}.items():
+        with pytest.raises(Refused, match=why) as raised:
+            secret_column(found, title)
+        assert NAMES[0] not in str(raised.value)
