@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from ...kernels.steps import Progress
-from ..files.formats.graphs import graph_kind
+from ..files.formats.opening import holds_people
 from ..files.formats.workbook import is_workbook
 from ..files.limits import IN_BROWSER, Refused
 from ..files.options import NO_WEIGHT, ROW_NUMBERS, Options, titled
@@ -178,12 +178,12 @@ class Files(Demo):
         self.files[role] = new = File(file["name"], file["data"])
         if role == "people":
             self.aside, self.partner = None, self.files.get("links")
-        elif self.aside and not graph_kind(new) and self.partner and self.partner.name == new.name:
-            self.files["people"], self.aside = self.aside, None
-        elif "people" in self.files:
+        elif table := self.files.pop("people", self.aside):
             self.partner = self.partner or new
-            if graph_kind(new) and self.partner.data != new.data:
-                self.aside = self.files.pop("people")
+            if holds_people(new) and self.partner.data != new.data:
+                self.aside = table
+            else:
+                self.files["people"], self.aside = table, None
         self._changed_file(role)
 
     def on_use_aside(self) -> None:
@@ -193,6 +193,7 @@ class Files(Demo):
 
     def on_remove(self, role: str) -> None:
         self.files.pop(role, None)
+        self.aside = self.aside if self.files else None
         self._changed_file(role)
 
     def on_example(self) -> None:

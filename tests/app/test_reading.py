@@ -185,3 +185,15 @@ def test_any_text_is_read_or_refused(links, people):
             assert reading(*pair).links.count > 0
         except Refused as refusal:
             assert ".csv" in str(refusal)
+
+
+WIDE = ",".join(f"c{at}" for at in range(20_000))
+
+
+def test_small_files_that_invite_long_work_are_read_or_refused():
+    """Work that grows with the square of a cell, a header or a padding would take minutes on these."""
+    with pytest.raises(Refused, match="more than 200 columns"):
+        reading(LINKS, PEOPLE.replace("age", WIDE))
+    assert understood(reading(LINKS.replace("target", f"target,{WIDE}"))) == CLEAN
+    assert understood(reading(LINKS, PEOPLE.replace("14", "9" * 80_000 + "x"))) == CLEAN
+    assert understood(reading(*(text.replace("\n", "," * 16_384 + "\n") for text in (LINKS, PEOPLE)))) == CLEAN

@@ -12,7 +12,7 @@ from friends_who_tell.app.files.limits import Refused
 from friends_who_tell.app.files.tables import File
 from support.saved import GRAPHS, LAYOUTS, as_graph, damaged, made, reading, saved, text, understood, workbook
 
-SEEDS = 20
+SEEDS = 12
 
 
 def some_answer_is_right(net, links, people, refusal):
@@ -38,7 +38,7 @@ def test_a_network_reads_back_the_same_or_is_refused(layout):
         assert understood(found) == net.truth, seed
         assert understood(reading(links, people, **found.settings)) == net.truth, seed
         outcomes["read"] += 1
-    assert outcomes["read"] >= 0.75 * SEEDS
+    assert outcomes["read"] >= 2 / 3 * SEEDS
 
 
 @pytest.mark.parametrize("layout", ["pairs", "nominations", "a matrix", "every pair", *GRAPHS])

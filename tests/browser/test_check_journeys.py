@@ -1,74 +1,90 @@
-"""A visitor checks their own files."""
+"""A visitor gives their own files, sees what they were taken for, and corrects it."""
 
-import io
-import json
+import datetime
+import random
 
-import networkx as nx
 import pytest
 from playwright.sync_api import expect
-from pypdf import PdfReader
 
 from support.access import audit
-from support.browser import downloaded, idle, slot
-from support.networks import as_files, planted
+from support.browser import idle, slot
+from support.saved import GRAPHS, as_graph, made, text, workbook
 
 PATH = "check/"
+NET = made(random.Random(3), 35, "names")
+COUNTS = f"35 people and {len(NET.pairs)} links"
+PEOPLE = [["id", "<img src=x>", "club"], *zip(NET.ids, ["a", "b", "NA", "a", "?"] * 7, NET.clubs, strict=True)]
+
+
+@pytest.fixture
+def check(shared):
+    while (remove := shared.locator("[data-action='files.remove']")).count():
+        remove.first.click()
+        idle(shared)
+    return shared
 
 
 def give(page, role, name, data):
     page.locator("input[type=file]").nth(["links", "people"].index(role)).set_input_files(
         {"name": name, "mimeType": "text/plain", "buffer": data}
     )
-    expect(slot(page, f"check.{role}")).to_contain_text(name)
+    expect(slot(page, f"files.{role}")).to_contain_text(name)
     idle(page)
 
 
-def test_the_example_in_one_click(shared):
-    shared.get_by_role("button", name="Try an example").click()
-    idle(shared)
-    expect(slot(shared, "check.verdict")).to_contain_text("leaks through both links and columns")
-    expect(slot(shared, "check.verdict")).to_be_in_viewport()
-    report = json.loads(downloaded(shared, shared.get_by_role("button", name="Download the report")))
-    assert (report["format"], report["people"], report["complete"]) == (1, 120, True)
-    text = "".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(shared.pdf())).pages)
-    assert "Who is exposed" in text and "Choose a" not in text
-    audit(shared, 320)
-    shared.evaluate("fwt.choose({theme: 'dark'})")
-    audit(shared, 1280)
+def test_a_doubt_is_settled_and_roles_are_changed_with_nothing_sent(check):
+    check.server.sent.clear()
+    rows = ([*pair, NET.ids[at % 35]] for at, pair in enumerate(NET.named))
+    give(check, "links", "links.csv", text([["giver", "taker", "witness"], *rows]))
+    expect(slot(check, "files.problem")).to_be_empty()
+    give(check, "people", "people.csv", text(PEOPLE))
+    run = check.locator("[data-action='check.run']")
+    expect(run).to_be_disabled()
+    audit(check, 320)
+    check.get_by_role("button", name="Each row links “giver” and “witness”").click()
+    expect(check.get_by_label("What “witness” is")).to_have_value("friend")
+    check.get_by_label("What “taker” is").select_option("friend")
+    check.get_by_label("What “witness” is").select_option("ignored")
+    expect(slot(check, "files.read")).to_contain_text(COUNTS)
+    check.get_by_label("“?” in 7 cells is").select_option("unknown")
+    expect(slot(check, "files.values")).to_contain_text("People by “<img src=x>”: “a” (14) and “b” (7). Unknown: 14.")
+    check.get_by_label("The secret column").select_option(label="club (3 values)")
+    run.click()
+    expect(slot(check, "check.verdict")).not_to_be_empty()
+    audit(check, 1280)
+    check.get_by_label("Layout").select_option("matrix")
+    expect(slot(check, "files.problem")).to_contain_text("is not a matrix")
+    expect(slot(check, "check.verdict")).to_be_empty()
+    check.get_by_label("Layout").select_option("pairs")
+    check.get_by_role("button", name="Each row links “giver” and “taker”").click()
+    expect(slot(check, "files.values")).to_contain_text("People by “club”")
+    assert not [path for path, _ in check.server.sent if "links" in path or "openpyxl" in path]
+    assert not check.locator("#notices .notice").count()
 
 
-@pytest.mark.parametrize(
-    ("write", "name"),
-    [(nx.write_gml, "karate.gml"), (nx.write_graphml, "karate.graphml"), (nx.write_gexf, "karate.gexf")],
-)
-def test_a_graph_file(shared, write, name):
-    file = io.BytesIO()
-    write(nx.karate_club_graph(), file)
-    give(shared, "links", name, file.getvalue())
-    expect(slot(shared, "check.read")).to_contain_text("34 people and 78 links")
-    expect(slot(shared, "check.verdict")).to_be_empty()
-    give(shared, "links", f"cut-{name}", file.getvalue()[:700])
-    expect(slot(shared, "check.problem")).to_contain_text("is not readable")
+def test_graph_files_after_a_table(check):
+    give(check, "links", "links.csv", text(NET.named))
+    give(check, "people", "people.csv", text(PEOPLE))
+    for file in (as_graph(NET, suffix) for suffix in GRAPHS):
+        give(check, "links", file.name, file.data)
+        expect(slot(check, "files.read")).to_contain_text(COUNTS)
+        expect(slot(check, "files.leftover")).to_contain_text("people.csv went with your earlier links")
+    give(check, "links", "cut.gexf", as_graph(NET, "gexf").data[:700])
+    expect(slot(check, "files.problem")).to_contain_text("is not readable")
 
 
-def test_two_files_stay_on_the_device_and_stop_keeps_the_quick_verdict(shared):
-    links, people = as_files(planted(4000, 30_000))
-    shared.server.sent.clear()
-    give(shared, "links", "links.csv", links + b"p1,p1\n")
-    give(shared, "people", "people.csv", people.replace(b"group", b"<img src=x>"))
-    expect(slot(shared, "check.read")).to_contain_text("to themselves, set aside: 1")
-    shared.get_by_label("The secret column").select_option(label="<img src=x> (2 values)")
-    shared.get_by_role("button", name="Run the check").click()
-    expect(slot(shared, "check.progress")).to_contain_text("Training the GCN")
-    shared.get_by_role("button", name="Stop").click()
-    idle(shared)
-    expect(slot(shared, "check.verdict")).to_contain_text("“<img src=x>” leaks through the links")
-    expect(slot(shared, "check.verdict")).to_contain_text("has not finished")
-    assert not shared.server.sent and not shared.locator("#notices .notice").count()
+def test_a_workbook_fetches_its_reader_and_has_a_choice_of_sheets(check):
+    people = [[*row, datetime.date(2010, 1, 1) if at else "born"] for at, row in enumerate(PEOPLE)]
+    give(check, "links", "class.xlsx", workbook(Autumn=NET.named, Spring=NET.named[1:], People=people))
+    check.get_by_role("button", name="The sheet “Autumn”").click()
+    expect(slot(check, "files.read")).to_contain_text(COUNTS)
+    check.locator("#read-links_sheet").select_option("Spring")
+    expect(slot(check, "files.read")).to_contain_text(f"{len(NET.pairs) - 1} links")
+    assert any("openpyxl" in path for path, _ in check.server.sent)
 
 
-def test_a_file_past_the_limit_is_refused(shared, tmp_path):
+def test_a_file_past_the_limit_is_refused(check, tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(61_000_000)
-    shared.locator("input[type=file]").first.set_input_files(tmp_path / "huge.csv")
-    expect(slot(shared, "check.problem")).to_contain_text("huge.csv is larger than 60 MB")
+    check.locator("input[type=file]").first.set_input_files(tmp_path / "huge.csv")
+    expect(slot(check, "files.problem")).to_contain_text("huge.csv is larger than 60 MB")

@@ -15,7 +15,7 @@ from ..tables import File
 from .graph import Graph
 from .graphs import graph_kind, read_graph
 from .text import read_text
-from .workbook import is_workbook, read_workbook
+from .workbook import count_sheets, is_workbook, read_workbook
 
 T = TypeVar("T")
 #: A file, or what the library has made of a DataFrame or of a NetworkX graph.
@@ -32,6 +32,11 @@ class Sheets:
 
 def name_of(source: Source) -> str:
     return source.name if isinstance(source, File) else source.file
+
+
+def holds_people(file: File) -> bool:
+    """Whether a file of links may describe its own people, judged without reading it."""
+    return count_sheets(file) > 1 if is_workbook(file) else graph_kind(file) is not None
 
 
 def _remembered(file: File, how: object, work: Callable[[], Steps[T]]) -> Steps[T]:

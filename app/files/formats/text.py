@@ -17,8 +17,8 @@ SAMPLE_LINES = 200
 # NetworkX ends each line of an edge list with a Python dictionary, which may hold any separator.
 DICTIONARY = re.compile(r"([ \t,;|])\{['}]")
 WEIGHT = re.compile(r"'weight': (?:np\.\w{1,10}\()?([-+.\de]+)")
-#: A friend list as it is typed: "Ann: Bo, Cy".
-NAME_AND_COLON = re.compile(r'[^:,;|\t"]+:(?:\s|$)')
+#: Links as they are typed: "Ann: Bo, Cy" or "Ann -> Bo".
+TYPED = re.compile(r'^([^:,;|\t"]+?)(?::(?= |$)| (?:<?-{1,2}>|--|[-–→↔])(?= ))')
 QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*"')
 LAYOUTS = {".adjlist": "lists"}
 
@@ -101,8 +101,8 @@ def read_text(file: File, separator: str | None, limits: Limits) -> Steps[Sheet]
         raise Refused("empty", file=file.name)
     if 2 * sum(_weight_for_dictionary(line) != line for line in sample) > len(sample):
         sample, lines, layout = list(map(_weight_for_dictionary, sample)), map(_weight_for_dictionary, lines), "pairs"
-    if not separator and sum(bool(NAME_AND_COLON.match(line)) for line in sample) > 0.8 * len(sample):
-        lines, separator = (line.replace(":", "\t", 1) for line in lines), "tab"
+    if separator in (None, "tab") and sum(bool(TYPED.match(line)) for line in sample) > 0.8 * len(sample):
+        lines, separator = (TYPED.sub("\\1\t", line) for line in lines), "tab"
     separator = separator or _separator(sample)
     sheet = yield from gather(file.name, _rows(file.name, lines, SEPARATORS[separator]), total, limits)
     return replace(sheet, separator=separator, layout=layout)

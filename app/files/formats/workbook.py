@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -33,6 +34,11 @@ MOST_BYTES_BESIDE_CELLS = 5 * MEGABYTE
 
 def is_workbook(file: File) -> bool:
     return file.suffix in SUFFIXES or (file.data.startswith(b"PK\3\4") and b"xl/workbook.xml" in file.data[-100_000:])
+
+
+def count_sheets(file: File) -> int:
+    """By the names in the zip file's directory, which is at its end."""
+    return len(set(re.findall(rb"xl/worksheets/(\w{1,40})\.xml", file.data[-100_000:])))
 
 
 @contextlib.contextmanager

@@ -101,14 +101,14 @@ def find_matrix(sheet: Sheet, known: set[Loose], line: int | None, asked: bool) 
         if not (same_labels or unnamed):
             return None
 
+    made_up = has_top and all(MADE_UP.fullmatch(label) and loose(label) not in known for label in top)
     down, across = (side if has_side else top), top
     if square and not (top_known and side_known and has_side):
         # R mends a label like "Ann Lee" or "7" in the header only.
         down = across = top if has_top and (top_known or not has_side) and not (has_side and side_known) else down
-    numbered = counts_from(down) is not None and not any(loose(label) in known for label in down)
-    bare = (
-        (not has_side and not has_top) or numbered or all(MADE_UP.fullmatch(c) and loose(c) not in known for c in down)
-    )
+    nobody = not any(loose(label) in known for label in down)
+    numbered = counts_from(down) is not None and (nobody or made_up)
+    bare = not down or numbered or (nobody and all(map(MADE_UP.fullmatch, down)))
     if bare:
         down = across = [str(number) for number in range(len(body))]
     table = Table(sheet, int(rows[0]) if has_top else None, first if has_top else [], int(body[0]))

@@ -116,10 +116,21 @@ def _check_widths(table: Table, ends: Ends, aside: np.ndarray, options: Options)
         raise table.too_wide(wide[0], width, Answer("lists", {"layout": "lists"}, {"one": quoted(person)}))
 
 
+def _filled_down(person: np.ndarray, has_friend: np.ndarray) -> np.ndarray:
+    """Spreadsheets often name each person once, and leave the cells beside their other friends blank or merged."""
+    named = person[person > 0]
+    if 5 * np.count_nonzero(has_friend & (person == 0)) < len(person) or len(np.unique(named)) < len(named):
+        return person
+    return np.where(has_friend, person[np.maximum.accumulate(np.arange(len(person)) * (person > 0))], person)
+
+
 def read_mentions(table: Table, ends: Ends, known: set[Loose], options: Options, limits: Limits) -> Mentions:
     sheet, notes = table.sheet, table.notes("links")
     assert ends.person is not None
     person = sheet.column(ends.person, table.rows)
+    if len(ends.friends) == 1 and sheet.layout != "graph":
+        written, person = person, _filled_down(person, sheet.column(ends.friends[0], table.rows) > 0)
+        notes.add("filled_down", sheet.lines[table.rows[person != written]])
     limits.enforce("people", len(used_codes(sheet, person)) / 2, sheet.file)
     aside = _no_link_rows(table, ends, person, known, notes)
     _check_widths(table, ends, aside, options)
