@@ -15,6 +15,8 @@ from .ui.words import words
 
 say = words("cli").plain
 
+COMMANDS = ("serve", "build", "run", "defend", "check", "protect")
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, `serve` if none is named. A command's `run` returns its exit status, or None for success."""
@@ -23,11 +25,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="friends-who-tell", description=say("description"))
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('friends-who-tell')}")
     subparsers = parser.add_subparsers(title=say("commands"), metavar="COMMAND", required=True)
-    for name in ("serve", "build", "run", "defend", "check", "protect"):
-        import_module(f".{name}", commands.__name__).add(subparsers)
     given = list(sys.argv[1:] if argv is None else argv)
     if not given or (given[0].startswith("-") and given[0] not in ("-h", "--help", "--version")):
         given.insert(0, "serve")
+    # The other commands' imports would make this one wait.
+    for name in given[:1] if given[0] in COMMANDS else COMMANDS:
+        import_module(f".{name}", commands.__name__).add(subparsers)
     args = parser.parse_args(given)
 
     # A name that the terminal cannot show must not end the command.
@@ -47,3 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,10 +1,10 @@
-"""The two data sets. The host derives them from the shipped tables; the browser reads what the build prepared."""
+"""The data sets. The host derives them from their tables; the browser reads what the build prepared."""
 
 import csv
 import io
 import sys
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +14,10 @@ from ..kernels.network import Links, Network, scale
 from ..kernels.teaching import karate
 
 NAMES = ("german", "recidivism")
+#: Not in the repository: see app/publish/data_files.py.
+RECIDIVISM_FILE = "bail.csv"
+#: Each data set's secret, and what its codes mean.
+SECRETS = {"german": ("gender", ("man", "woman")), "recidivism": ("race", ("not white", "white"))}
 FOLDER = Path(__file__).parent.parent / "content" / "data"
 IN_BROWSER = sys.platform == "emscripten"
 
@@ -61,14 +65,13 @@ class _Table:
     scaled: tuple[str, ...] = ()
 
 
-def _read(filename: str) -> tuple[list[str], np.ndarray]:
-    with (FOLDER / filename).open(encoding="utf-8", newline="") as file:
-        header, *rows = csv.reader(file)
+def _cells(data: bytes) -> tuple[list[str], np.ndarray]:
+    header, *rows = filter(None, csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
     return header, np.array(rows)
 
 
 def _german() -> _Table:
-    _, cells = _read("german_credit.csv")
+    _, cells = _cells((FOLDER / "german_credit.csv").read_bytes())
 
     def column(attribute: int, codes: str) -> np.ndarray:
         text = cells[:, attribute - 1]
@@ -80,10 +83,15 @@ def _german() -> _Table:
 
 
 def _recidivism() -> _Table:
-    header, cells = _read("bail.csv")
-    columns = dict(zip(header, cells.astype(np.float64).T, strict=True))
-    secret, label = columns.pop("WHITE").astype(np.intp), columns.pop("RECID").astype(np.intp)
-    return _Table(np.column_stack(list(columns.values())), tuple(columns), secret, label, 0.6)
+    from .publish.data_files import MissingData, data_file
+
+    try:
+        header, cells = _cells(data_file(RECIDIVISM_FILE))
+        columns = dict(zip(header, cells.astype(np.float64).T, strict=True))
+        secret, label = columns.pop("WHITE").astype(np.intp), columns.pop("RECID").astype(np.intp)
+        return _Table(np.column_stack(list(columns.values())), tuple(columns), secret, label, 0.6)
+    except (ValueError, KeyError, csv.Error) as error:
+        raise MissingData("unreadable", file=RECIDIVISM_FILE, cause=error) from error
 
 
 @cache
@@ -118,10 +126,11 @@ def prepared(name: str) -> bytes:
     network = load(name)
     source, target = network.links.pairs()
     file = io.BytesIO()
-    # Both tables hold small whole numbers, and column by column they compress best.
+    # The published tables hold small whole numbers, and column by column they compress best.
+    whole = np.array_equal(network.values, network.values.astype(np.int16))
     np.savez_compressed(
         file,
-        values=np.ascontiguousarray(network.values.T, dtype=np.int16),
+        values=np.ascontiguousarray(network.values.T, dtype=np.int16 if whole else np.float64),
         names=np.array(network.names),
         secret=network.secret.astype(np.int8),
         label=np.asarray(network.label, dtype=np.int8),
@@ -143,12 +152,18 @@ def unpack(data: bytes) -> Network:
 
 @cache
 def load(name: str) -> Network:
-    """The data set `name`, one of NAMES, or "karate": a small one with no columns and no task."""
+    """The data set `name`, one of NAMES, or "karate": a small one with no columns and no task.
+
+    Raises `FileNotFoundError` if Recidivism's file cannot be had.
+    """
     if name == "karate":
         return karate.club()
     if name not in NAMES:
         raise ValueError(f"no data set is named {name!r}; choose from {', '.join(NAMES)}, karate")
     if IN_BROWSER:
-        return unpack(prepared_path(name).read_bytes())
-    table = _table(name)
-    return Network(table.values, table.names, relinked(name), table.secret, label=table.label)
+        network = unpack(prepared_path(name).read_bytes())
+    else:
+        table = _table(name)
+        network = Network(table.values, table.names, relinked(name), table.secret, label=table.label)
+    secret_name, answers = SECRETS[name]
+    return replace(network, secret_name=secret_name, answers=answers)

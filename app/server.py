@@ -14,6 +14,9 @@ from urllib.parse import unquote, urlsplit
 from .publish.cache import digest
 
 TEXT_TYPES = {"html": "text/html; charset=utf-8", "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml"}
+#: A connection on which nothing moves for this long is closed, so devices that have left hold no threads.
+IDLE_SECONDS = 60
+CHUNK = 64 * 1024
 
 
 class Server(socketserver.ThreadingTCPServer):
@@ -38,13 +41,19 @@ class Server(socketserver.ThreadingTCPServer):
 
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
+    # Headers and body are two writes, and the second would wait for the first to be acknowledged.
+    disable_nagle_algorithm = True
+    timeout = IDLE_SECONDS
     server: Any
 
     def do_HEAD(self) -> None:
         self.answer()
 
     def do_GET(self) -> None:
-        self.wfile.write(self.answer())
+        body = memoryview(self.answer())
+        # The timeout is for each write, and a slow download is not an idle one.
+        for start in range(0, len(body), CHUNK):
+            self.wfile.write(body[start : start + CHUNK])
 
     def answer(self) -> bytes:
         """Send the headers, and return the body."""

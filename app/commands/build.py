@@ -1,7 +1,6 @@
 """`friends-who-tell build`: write the static site."""
 
 import argparse
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -19,14 +18,12 @@ def add(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..publish.browser_files import archive
-    from ..publish.build import build, replace_site
+    from ..publish.build import build
+    from ..publish.folder import replace_site
 
-    files = build(args.url)
-    replace_site(files, args.out)
+    folder = args.out.resolve()
+    zip_path = folder.with_name(f"{folder.name}.zip") if args.zip else None
+    replace_site(build(args.url), args.out, zip_path)
     print(say("written", path=args.out))
-    if args.zip:
-        folder = args.out.resolve()
-        path = folder.with_name(f"{folder.name}.zip")
-        path.write_bytes(archive(files, zipfile.ZIP_DEFLATED))
-        print(say("zipped", path=path))
+    if zip_path:
+        print(say("zipped", path=zip_path))

@@ -62,7 +62,7 @@ def announce(host: str, number: int) -> str:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..publish.build import build
+    from ..publish.latest import latest_site
     from ..server import Server
 
     try:
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> None:
         busy = error.errno == errno.EADDRINUSE and not isinstance(error, socket.gaierror)
         sys.exit(say("busy" if busy else "cannot", host=args.host, port=args.port, cause=error.strerror))
     with server:
-        server.files = build()
+        server.files = latest_site()
         url = announce(args.host, server.server_address[1])
         if not args.no_browser:
             # A browser in the terminal would hold the server up until it closed.

@@ -4,7 +4,6 @@ import ast
 import io
 import zipfile
 from collections.abc import Mapping
-from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 
 from .cache import PACKAGE
@@ -30,23 +29,15 @@ def installed_path(path: Path) -> str:
     return f"{NAME}/{path.relative_to(PACKAGE).as_posix()}"
 
 
-def _is_module(name: str) -> bool:
-    try:
-        return find_spec(name) is not None
-    except ModuleNotFoundError:
-        return False
-
-
 def imported(files: Mapping[str, bytes]) -> list[str]:
-    """The other projects' modules that these files import, anywhere in their code."""
+    """The other projects' modules and names that these files import, anywhere in their code."""
     names: set[str] = set()
     for source in (data for name, data in files.items() if PurePosixPath(name).suffix == ".py"):
         for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.Import):
                 names.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                names.add(node.module)
-                names.update(filter(_is_module, (f"{node.module}.{alias.name}" for alias in node.names)))
+                names.update(f"{node.module}.{alias.name}" for alias in node.names)
     return sorted(names)
 
 

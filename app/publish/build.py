@@ -5,27 +5,27 @@ import logging
 import re
 from collections.abc import Collection
 from importlib import import_module
-from pathlib import Path
 
 from .cache import digest
 from .downloads import say
-from .python_packages import write
 from .site import Site, static_text
 
 #: The modules whose `render(site)` returns files by path.
 PARTS = {"story": "..story.build", "classroom": "..classroom.build", "check": "..check.build", "licenses": ".licenses"}
-HASHED = re.compile(r".+\.[0-9a-f]{16}\.(bin|svg|woff2)")
+SMALL_ASSET = re.compile(rb"assets/[\w.-]+\.(?:svg|woff2)")
 
 log = logging.getLogger(__name__)
 
 
-def _service_worker(site: Site) -> bytes:
-    runtime = [file["path"] for file in site.runtime.values()]
-    shell = [path for path in sorted(site.files) if path.endswith((".html", ".woff2", ".svg"))]
+def _service_worker(site: Site, edition: str) -> bytes:
+    pages = [path for path in site.files if path.endswith(".html") and site.edition_of(path) == edition]
+    named = {found.decode() for path in pages for found in SMALL_ASSET.findall(site.files[path])}
+    shell = sorted([*pages, *named])
     constants = {
+        "ROOT": "../" * edition.count("/"),
         "VERSION": digest(*(site.files[path] for path in shell)),
         "SHELL": [path.removesuffix("index.html") for path in shell],
-        "RUNTIME": runtime,
+        "RUNTIME": sorted(path for path in site.files if path.endswith(".bin")),
     }
     lines = (f"const {name} = {json.dumps(value)};\n" for name, value in constants.items())
     return ("".join(lines) + static_text("js/offline.js")).encode()
@@ -38,13 +38,6 @@ def build(url: str = "", parts: Collection[str] = PARTS) -> dict[str, bytes]:
         log.info(say("rendering", name=part))
         for path, data in import_module(PARTS[part], __package__).render(site).items():
             site.files[path] = data.encode() if isinstance(data, str) else data
-    site.files["offline.js"] = _service_worker(site)
+    for edition in site.editions:
+        site.files[f"{edition}offline.js"] = _service_worker(site, edition)
     return dict(sorted(site.files.items(), key=lambda item: not item[0].startswith("assets/")))
-
-
-def replace_site(files: dict[str, bytes], folder: Path) -> None:
-    """Write the site, and remove the hashed files of earlier builds. Anything else in the folder stays."""
-    write(files, folder)
-    for path in (folder / "assets").iterdir():
-        if HASHED.fullmatch(path.name) and f"assets/{path.name}" not in files:
-            path.unlink()

@@ -1,16 +1,13 @@
-"""The folder where downloads and slow results wait for the next build."""
+"""The folder where downloads and packed files wait for the next build."""
 
+import contextlib
 import hashlib
 import os
-import pickle
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TypeVar
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 from platformdirs import user_cache_path
-
-Result = TypeVar("Result")
 
 #: The installed package, or the checkout.
 PACKAGE = Path(__file__).parents[2]
@@ -28,23 +25,48 @@ def digest(*parts: bytes | str) -> str:
     return hashed.hexdigest()[:16]
 
 
-def files_digest(paths: Iterable[Path]) -> str:
-    return digest(*(path.read_bytes() for path in sorted(paths) if path.is_file()))
-
-
-def kept(name: str, make: Callable[[], bytes]) -> Path:
-    """The cached file `name`, made if it is missing. Builds that run side by side make it once, and whole."""
-    path = cache_folder() / name
-    if not path.exists():
+def write_file(path: Path, data: bytes) -> None:
+    """Write a file whole or not at all. A failure names the file, which the system does not do for a full disk."""
+    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
+    try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{path}.lock"):
-            if not path.exists():
-                partial = Path(f"{path}.partial")
-                partial.write_bytes(make())
-                partial.replace(path)
-    return path
+        partial.write_bytes(data)
+        partial.replace(path)
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            partial.unlink()
+        raise OSError(error.errno, error.strerror, str(path)) from error
 
 
-def remembered(name: str, key: str, compute: Callable[[], Result]) -> Result:
-    """What `compute` returned the last time that it was asked for under this name and key."""
-    return pickle.loads(kept(f"results/{name}-{key}.pickle", lambda: pickle.dumps(compute())).read_bytes())
+def write(files: Mapping[str, bytes], folder: Path) -> None:
+    for path, data in files.items():
+        write_file(folder / path, data)
+
+
+def recall(name: str) -> bytes | None:
+    """What `keep` stored under `name`, or None if that is missing or damaged."""
+    try:
+        stored = (cache_folder() / "made" / name).read_bytes()
+    except FileNotFoundError:
+        return None
+    checksum, data = stored[:32], stored[32:]
+    return data if hashlib.sha256(data).digest() == checksum else None
+
+
+def keep(name: str, data: bytes) -> bytes:
+    write_file(cache_folder() / "made" / name, hashlib.sha256(data).digest() + data)
+    return data
+
+
+def lock(name: str) -> BaseFileLock:
+    """Builds that run side by side hold this while they make `name`, and so make it once."""
+    path = cache_folder() / "locks" / digest(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return FileLock(path)
+
+
+def kept(name: str, make: Callable[[], bytes]) -> bytes:
+    """The cached bytes `name`, made again if they are missing or damaged."""
+    with lock(name):
+        found = recall(name)
+        return keep(name, make()) if found is None else found

@@ -2,44 +2,70 @@
 
 import gzip
 import json
-import lzma
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
 
+from ...kernels import network
+from ...kernels.paper import similarity
 from .. import datasets
 from .browser_files import archive, imported, installed_path, own_files
 from .cache import PACKAGE, digest, kept
-from .downloads import npm_files, wheel
-from .python_packages import python_archives
+from .data_files import MissingData, data_file
+from .downloads import npm_files, say, wheel
+from .python_packages import LATE, compiled, used_sources
 
-#: Fetched only when a demo asks for them, through `Host.need`.
-ON_DEMAND = ("openpyxl", "recidivism")
+#: What every live page downloads before it starts. Any other file comes when a demo asks for it, through `Host.need`.
+FIRST = ("worker", "lock", "pyodide", "glue", "wasm", "stdlib", "packages", "app")
+#: Those of FIRST that the worker unpacks among Python's packages.
+BUNDLES = ("packages", "app")
 #: How long no byte may arrive before a download counts as stalled.
 STALL_SECONDS = 30
 
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """Each of the `files` by the name that the loader knows, and the reason for each bundle that is `absent`."""
+
+    files: dict[str, bytes]
+    absent: dict[str, str]
+
+
+def bundle(files: Mapping[str, bytes]) -> bytes:
+    """A line of JSON with each file's size by its path, and then the files. The worker unpacks it without a copy."""
+    paths = sorted(files)
+    return b"".join(
+        [json.dumps({path: len(files[path]) for path in paths}).encode(), b"\n", *(files[p] for p in paths)]
+    )
+
+
+def gzipped(data: bytes) -> bytes:
+    return kept(f"gzipped/{digest(data)}", lambda: gzip.compress(data, mtime=0))
+
 
 def _drawing() -> bytes:
-    """BokehJS, Panel's models, and the script that mounts them."""
-    bokeh = wheel("bokeh")
-    parts = [bokeh.read(f"bokeh/server/static/js/bokeh{part}.min.js") for part in ("", "-widgets", "-tables")]
-    parts += [wheel("panel").read("panel/dist/panel.min.js")]
-    return b"\n;\n".join([*parts, (PACKAGE / "static/js/mount.js").read_bytes()])
+    """BokehJS, and the script that mounts its plots."""
+    bokeh = wheel("bokeh").read("bokeh/server/static/js/bokeh.min.js")
+    return bokeh + b"\n;\n" + (PACKAGE / "static/js/mount.js").read_bytes()
 
 
 def _data(name: str) -> dict[str, bytes]:
     return {installed_path(datasets.prepared_path(name)): datasets.prepared(name)}
 
 
-def _gzipped(data: bytes) -> bytes:
-    return kept(f"gzipped/{digest(data)}", lambda: gzip.compress(data, mtime=0)).read_bytes()
+def _recidivism() -> bytes:
+    """Linking its people takes seconds, so the bundle is kept."""
+    code = (Path(str(module.__file__)).read_bytes() for module in (datasets, network, similarity))
+    key = digest(data_file(datasets.RECIDIVISM_FILE), Path(__file__).read_bytes(), *code)
+    return kept(f"data/{key}", lambda: bundle(_data("recidivism")))
 
 
-def _xz(data: bytes) -> bytes:
-    return kept(f"xz/{digest(data)}", lambda: lzma.compress(data)).read_bytes()
-
-
-def runtime_files() -> dict[str, bytes]:
-    """Each file by the name that the loader knows, in the order that Python needs them."""
+def pack_runtime() -> Runtime:
     pyodide, own = npm_files("pyodide"), own_files()
-    python = python_archives(imported(own))
+    python = compiled(used_sources(imported(own)) | {"app": own | _data("german")})
     lock = {"info": json.loads(pyodide["pyodide-lock.json"])["info"], "packages": {}}
     files = {
         "worker": (PACKAGE / "static/js/worker.js").read_bytes(),
@@ -47,11 +73,14 @@ def runtime_files() -> dict[str, bytes]:
         "pyodide": pyodide["pyodide.mjs"],
         "glue": pyodide["pyodide.asm.mjs"],
         "wasm": pyodide["pyodide.asm.wasm"],
-        "stdlib": python["stdlib"],
-        "packages": _xz(python["packages"]),
-        "app": _xz(archive(own | _data("german"))),
+        "stdlib": archive(python["stdlib"]),
+        **{name: bundle(python[name]) for name in (*BUNDLES, *LATE)},
         "drawing": _drawing(),
-        "openpyxl": _xz(python["openpyxl"]),
-        "recidivism": _xz(archive(_data("recidivism"))),
     }
-    return {name: _gzipped(data) for name, data in files.items()}
+    absent = {}
+    try:
+        files["recidivism"] = _recidivism()
+    except MissingData as missing:
+        log.warning(say("without_data", cause=missing))
+        absent["recidivism"] = missing.reason
+    return Runtime({name: gzipped(data) for name, data in files.items()}, absent)

@@ -21,7 +21,8 @@ from ..ui.words import words
 from .cache import PACKAGE, digest
 from .downloads import npm_files
 from .results import shipped
-from .runtime import ON_DEMAND, STALL_SECONDS, runtime_files
+from .runtime import BUNDLES, FIRST, STALL_SECONDS, pack_runtime
+from .styles import lowered
 
 Result = TypeVar("Result")
 
@@ -47,8 +48,10 @@ class Site:
     def __init__(self, url: str = "") -> None:
         self.url = url and url.rstrip("/") + "/"
         self.files: dict[str, bytes] = {}
+        #: Folders that each hold a whole set of pages. A visit keeps only its own edition for use offline.
+        self.editions = [""]
         # Node.js packs the runtime while this process computes the figures.
-        self._packing = ThreadPoolExecutor(1).submit(runtime_files)
+        self._packing = ThreadPoolExecutor(1).submit(pack_runtime)
         self.templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(STATIC / "templates"),
             autoescape=True,
@@ -86,7 +89,7 @@ class Site:
         def slot(name: str, element: str = "div", **attributes: object) -> Markup:
             return tag(element, pieces.get(name), data_slot=name, **attributes)
 
-        styles = static_text(*(f"css/{name}" for name in ("base.css", "figures.css", "status.css", *css)))
+        styles = lowered(static_text(*(f"css/{name}" for name in ("base.css", "figures.css", "status.css", *css))))
         loader = ("downloads.js", "loader.js") if page else ()
         script = npm_files("morphdom")["dist/morphdom-umd.min.js"].decode() + ";\n" if page else ""
         script += static_text(*(f"js/{name}" for name in (*SHARED_SCRIPTS, *js, *loader)))
@@ -109,35 +112,49 @@ class Site:
             "styles": Markup(self._font_faces.replace("url(", f"url({root}") + styles),
             "script": Markup(script),
             "script_hash": "sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            "runtime": page and self._loading(page, root),
+            "runtime": page and self._loading(page, path, root),
+            "absent": self.absent,
         }
         return self.templates.get_template(template).render(shared | context)
 
+    def runtime_file(self, name: str, gzipped: bytes) -> dict[str, Any]:
+        """Add a file for the loader, and return its path and size. The suffix is one that no host tries to unpack."""
+        return {"path": self.asset(f"{name}.bin", gzipped), "size": len(gzipped)}
+
     @cached_property
     def runtime(self) -> dict[str, dict[str, Any]]:
-        """The path and size of each file of the runtime. The suffix is one that no host tries to unpack."""
-        return {
-            name: {"path": self.asset(f"{name}.bin", data), "size": len(data)}
-            for name, data in self._packing.result().items()
-        }
+        """The files that all live pages share."""
+        return {name: self.runtime_file(name, data) for name, data in self._packing.result().files.items()}
+
+    @property
+    def absent(self) -> dict[str, str]:
+        """For each on-demand bundle that this build could not make, a sentence that says why."""
+        return {name: words("runtime").plain(f"absent.{why}") for name, why in self._packing.result().absent.items()}
 
     @property
     def first_megabytes(self) -> int:
         """What a first visit downloads to go live, rounded up."""
-        return math.ceil(sum(file["size"] for name, file in self.runtime.items() if name not in ON_DEMAND) / 1e6)
+        return math.ceil(sum(self.runtime[name]["size"] for name in FIRST) / 1e6)
 
-    def _loading(self, page: Page, root: str) -> dict[str, Any]:
+    def edition_of(self, path: str) -> str:
+        return max((folder for folder in self.editions if path.startswith(folder)), key=len)
+
+    def _loading(self, page: Page, path: str, root: str) -> dict[str, Any]:
         """What static/js/loader.js needs to know."""
         said = words("runtime")
+        keys = ("bytes", "retry", "still_readable", "off", "restarted", "no_plots", "error", "no_script")
         return {
             "root": root,
             "module": page.module,
             "files": self.runtime,
-            "first": [name for name in self.runtime if name not in ON_DEMAND],
+            "first": FIRST,
+            "bundles": BUNDLES,
+            "absent": self.absent,
+            "offline": f"{self.edition_of(path)}offline.js",
+            # A main page starts Python while it is still being parsed. A sheet first finds out whether it needs any.
+            "early": path.endswith("index.html"),
             "stall": STALL_SECONDS,
-            "words": {
-                key: said[key] for key in ("bytes", "retry", "still_readable", "error", "no_script", "stages", "faults")
-            },
+            "words": {key: said[key] for key in (*keys, "stages", "faults")},
         }
 
     @cached_property

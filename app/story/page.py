@@ -25,4 +25,4 @@ DEMOS = (
     Train,
     Defend,
 )
-PAGE = Page(__name__, StoryChoices, DEMOS)
+PAGE = Page(__name__, StoryChoices, DEMOS, lazy=True)

@@ -3,14 +3,16 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Generator, Mapping
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
 import panel as pn
-from bokeh.models import Plot
 from markupsafe import Markup
 
 from .choices import Choices
 from .piece import Piece
+
+if TYPE_CHECKING:
+    from bokeh.models import Plot
 
 Step = TypeVar("Step")
 Result = TypeVar("Result")
@@ -94,7 +96,7 @@ class Demo(pn.viewable.Viewer):
         """Every piece, always under the same names."""
         raise NotImplementedError
 
-    def plots(self) -> Mapping[str, Plot]:
+    def plots(self) -> Mapping[str, "Plot"]:
         """Bokeh plots that stream, by piece. The page mounts them in slots of their own."""
         return {}
 

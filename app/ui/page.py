@@ -16,6 +16,8 @@ class Page:
     module: str
     choices: type[Choices]
     demos: tuple[type[Demo], ...]
+    #: Whether a demo may wait to be made and redrawn until it is needed. Then no demo may rely on another.
+    lazy: bool = False
 
     def first_pieces(self) -> dict[str, Markup]:
         """What each slot holds at the default choices, drawn by the code that later draws it live."""

@@ -1,4 +1,4 @@
-"""The Panel pane that holds one piece of a demo. This is the only module that leans on Panel's private names."""
+"""The Panel pane that holds one piece of a demo. It leans on Panel's private names."""
 
 from typing import Any
 

@@ -1,15 +1,17 @@
-"""One live page inside the worker: messages come in from static/js/bridge.js, and document patches go out."""
+"""One live page inside the worker: messages come in from static/js/bridge.js, and the document's changes go out."""
 
 import asyncio
 import json
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from typing import Any
 
 from bokeh.core.serialization import Serializer
 from bokeh.document import Document
-from bokeh.document.events import DocumentPatchedEvent, ModelChangedEvent
+from bokeh.document.events import RootAddedEvent
 
+from .demo import Demo
 from .page import Page
 
 #: Takes an event's name, its detail as JSON, and the bytes of a download.
@@ -17,66 +19,138 @@ Post = Callable[[str, str, bytes | None], None]
 #: Downloads and unpacks a named bundle, or raises.
 Install = Callable[[str], Awaitable[None]]
 
+#: How long the reader must pause before a demo that is off screen gets its turn.
+IDLE_SECONDS = 0.3
+
 
 class Session:
-    """The `Host` of a page's demos. Changes flow one way, from the Panel panes to the page."""
+    """The `Host` of a page's demos. Panel renders them into a Bokeh document, whose changes flow one way, to the page.
 
-    def __init__(self, page: Page, post: Post, install: Install) -> None:
+    A piece travels as its HTML and a plot as a Bokeh patch, so only a page that shows a plot needs BokehJS.
+    A `restarted` session replaces one that died, and so draws every demo at once.
+    """
+
+    def __init__(self, page: Page, post: Post, install: Install, restarted: bool = False) -> None:
         self.reduced_motion = False
         self._post, self._install = post, install
         self._bundles: dict[str, asyncio.Future[None]] = {}
-        self._changes: dict[object, DocumentPatchedEvent] = {}
+        self._kinds = {kind.slug: kind for kind in page.demos}
+        self._lazy = page.lazy
         self._in_view: list[str] = []
-        self._later: list[Callable[[], None]] = []
+        #: The drawing that each demo is owed.
+        self._due: dict[str, Callable[[], object]] = {}
+        self._idle: asyncio.TimerHandle | None = None
+        self._choosing = self._live = False
+        #: What has yet to be sent, and the models that the page knows.
+        self._pieces: dict[str, str] = {}
+        self._patches: list[Any] = []
+        self._plotted: set[Any] = set()
         self.choices = page.choices()
-        self.demos = {demo.slug: demo(self.choices, self) for demo in page.demos}
+        self.demos: dict[str, Demo] = {}
         self.document = Document()
-        for demo in self.demos.values():
-            self.document.add_root(demo.__panel__().get_root(self.document))
-        self._post("document", json.dumps(self.document.to_json(deferred=False)), None)
         self.document.on_change(self._changed)
+        for slug, kind in self._kinds.items():
+            if restarted or not page.lazy:
+                self._due[slug] = partial(self.demo, slug)
+            elif kind.uses:
+                self.choices.param.watch(partial(self._want, slug), list(kind.uses))
+        self._draw(list(self._due))
+
+    def demo(self, slug: str) -> Demo:
+        """The demo, made and sent to the page if this is its first use."""
+        if slug not in self.demos:
+            demo = self.demos[slug] = self._kinds[slug](self.choices, self)
+            self.document.add_root(demo.__panel__().get_root(self.document))
+            self._pieces |= {demo.slot(piece): pane.object for piece, pane in demo.panes.items()}
+            for plot in demo.plots().values():
+                self._patch(RootAddedEvent(self.document, plot))
+                self._plotted |= plot.references()
+        return self.demos[slug]
+
+    def _want(self, slug: str, *_: object) -> None:
+        if slug in self._kinds and slug not in self.demos:
+            self._due[slug] = partial(self.demo, slug)
 
     def receive(self, text: str, data: bytes | None = None) -> None:
-        """Answer one message. `data` is the content of the file that an action was given."""
+        """Take one message, and answer it unless it only says what is `near` the screen. `data` is an action's file."""
+        message = json.loads(text)
         try:
-            message = json.loads(text)
-            self.reduced_motion = message["reduced_motion"]
-            if message["kind"] == "choose":
-                self._in_view, self._later = message["in_view"], []
-                self.choices.take(message["choices"])
-                self._flush()
-                for redraw in self._later:
-                    redraw()
+            self.reduced_motion, self._in_view = message["reduced_motion"], message["in_view"]
+            if message["kind"] == "near":
+                for slug in message["near"]:
+                    self._want(slug)
+                self._draw(self._in_view)
+            elif message["kind"] == "choose":
+                self._choose(message["choices"])
             else:
                 if "file" in message["args"]:
                     message["args"]["file"]["data"] = data
-                self.demos[message["demo"]].act(message["action"], message["args"])
+                self._draw([message["demo"]])
+                self.demo(message["demo"]).act(message["action"], message["args"])
         except Exception as error:
             self.fail(error)
-        self.emit("settled", None)
+        if message["kind"] != "near":
+            self.emit("settled", None)
+        self._wait_for_idle()
 
-    def _changed(self, event: Any) -> None:
-        if not isinstance(event, DocumentPatchedEvent):
-            return
-        if not self._changes:
-            asyncio.get_running_loop().call_soon(self._flush)
-        # Only the newest value of an attribute is worth sending.
-        key = (event.model.id, event.attr) if isinstance(event, ModelChangedEvent) else object()
-        self._changes.pop(key, None)
-        self._changes[key] = event
-
-    def _flush(self) -> None:
-        events, self._changes = list(self._changes.values()), {}
-        if events:
-            serializer = Serializer(references=self.document.models.synced_references, deferred=False)
-            self._post("patch", json.dumps({"events": serializer.encode(events)}), None)
-            self.document.models.flush_synced()
+    def _choose(self, texts: dict[str, str]) -> None:
+        self._choosing = True
+        try:
+            self.choices.take(texts)
+        finally:
+            self._choosing = False
+        for slug in self._in_view:
+            self._want(slug)
+        self._draw(self._in_view)
+        # A page is live only when no figure still shows other choices than its link's.
+        if not (self._lazy and self._live):
+            self._draw(list(self._due))
+        self._live = True
 
     def in_turn(self, slug: str, redraw: Callable[[], None]) -> None:
-        if slug in self._in_view:
-            redraw()
+        if self._choosing:
+            self._due[slug] = redraw
         else:
-            self._later.append(redraw)
+            redraw()
+
+    def _draw(self, slugs: Iterable[str]) -> None:
+        for slug in slugs:
+            if slug in self._due:
+                self._due.pop(slug)()
+        self._flush()
+
+    def _wait_for_idle(self, seconds: float = IDLE_SECONDS) -> None:
+        if self._idle:
+            self._idle.cancel()
+        if self._due:
+            self._idle = asyncio.get_running_loop().call_later(seconds, self._draw_one)
+
+    def _draw_one(self) -> None:
+        try:
+            self._draw(list(self._due)[:1])
+        except Exception as error:
+            self.fail(error)
+        self._wait_for_idle(IDLE_SECONDS / 10)
+
+    def _changed(self, event: Any) -> None:
+        model, waiting = getattr(event, "model", None), self._pieces or self._patches
+        if model in self._plotted:
+            self._patch(event)
+        elif getattr(event, "attr", None) == "text":
+            self._pieces[event.model.tags[0]] = event.new
+        if not waiting:
+            asyncio.get_running_loop().call_soon(self._flush)
+
+    def _patch(self, event: Any) -> None:
+        # An event reads its model as it is encoded. If that waited, new data would hold the points streamed since.
+        self._patches.append(Serializer(references=self._plotted, deferred=False).encode(event))
+
+    def _flush(self) -> None:
+        pieces, patches, self._pieces, self._patches = self._pieces, self._patches, {}, []
+        if pieces:
+            self._post("pieces", json.dumps(pieces), None)
+        if patches:
+            self._post("patch", json.dumps({"events": patches}), None)
 
     def emit(self, name: str, detail: Any) -> None:
         self._flush()

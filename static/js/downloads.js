@@ -18,7 +18,7 @@ fwt.download = (() => {
       if (quiet >= stall) stop.abort();
     }, 1000);
     try {
-      const response = await fetch(root + files[name].path, { cache, signal: stop.signal });
+      const response = await fetch(root + files[name].path, { cache, priority: "low", signal: stop.signal });
       if (!response.ok) throw fault("missing", name);
       const chunks = [];
       let size = 0;
@@ -44,8 +44,9 @@ fwt.download = (() => {
   // `count` hears how many of the file's bytes are here.
   return async (name, count = () => {}) => {
     const address = root + files[name].path;
-    const kept = await (await store)?.match(address);
-    let data = await unpack(name, await kept?.blob());
+    // Storage that is full or damaged may refuse to be read.
+    const kept = await store.then((cache) => cache?.match(address)).then((response) => response?.blob()).catch(() => null);
+    let data = await unpack(name, kept);
     // The second try goes past the browser's cache, which may hold the damaged copy.
     for (const cache of ["default", "reload"]) {
       if (data) break;

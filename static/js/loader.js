@@ -1,93 +1,192 @@
-// Starts Python in a worker, reports progress, and turns every failure into a plain message.
+// Starts Python in a worker, reports progress, and turns every failure into a plain message with a way on.
 (() => {
-  const { root, module, files, first, words } = JSON.parse(document.getElementById("runtime").textContent);
+  const manifest = (page) => page.getElementById("runtime")?.textContent;
+  const { root, module, files, first, bundles, absent, offline, early, words } = JSON.parse(manifest(document));
   const html = document.documentElement;
   const part = (name) => document.querySelector(`#status .${name}`);
   const script = (data) => URL.createObjectURL(new Blob([data], { type: "text/javascript" }));
-  const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
-  let worker;
+  const tenths = new Intl.NumberFormat(html.lang, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+  // Python that dies again this soon after a restart is left stopped, since its cause may come back with it.
+  const RELAPSE_MS = 10_000;
+  // The present try at starting: its worker, the bytes that have arrived, and how it failed.
+  let run;
+  let wasLive = false;
+  let restartedAt = -Infinity;
 
   function say(text, detail = "") {
-    if (part("stage").textContent !== text) part("stage").textContent = text;
-    part("detail").textContent = detail;
+    fwt.whenParsed(() => {
+      if (part("stage").textContent !== text) part("stage").textContent = text;
+      part("detail").textContent = detail;
+    });
   }
 
-  function fail(kind, cause) {
-    if (html.dataset.state === "failed") return;
+  function end(kind, cause) {
     if (cause) console.error(cause);
-    worker?.terminate();
-    html.dataset.state = "failed";
-    say(words.faults[kind], words.still_readable);
-    part("retry").hidden = ["file", "old"].includes(kind);
+    run.fault = kind;
+    run.worker?.terminate();
     fwt.emit("failed", words.faults[kind]);
   }
 
-  const arrived = {};
+  function fail(kind, cause) {
+    end(kind, cause);
+    html.dataset.state = "failed";
+    say(words.faults[kind], words.still_readable);
+    fwt.whenParsed(() => {
+      part("retry").hidden = ["file", "old"].includes(kind);
+      part("close").hidden = false;
+    });
+  }
+
+  // The message shrinks to a line, which keeps the way to try again.
+  function dismiss() {
+    say(words.off);
+    part("close").hidden = true;
+    part("retry").focus();
+  }
+
+  function crashed(cause) {
+    if (html.dataset.state !== "ready" || performance.now() - restartedAt < RELAPSE_MS) return fail("python", cause);
+    end("restarting", cause);
+    fwt.notify(words.restarted);
+    start().then(() => (restartedAt = performance.now()));
+  }
+
+  // A page whose files have been replaced on the host has to be loaded again. Any other carries on where it is.
+  async function retry() {
+    if (html.dataset.state !== "failed") return;
+    const missing = run.fault === "missing";
+    start();
+    if (!missing) return;
+    const text = await fetch(location.href, { cache: "no-store" }).then((response) => response.text(), () => "");
+    const now = manifest(new DOMParser().parseFromString(text, "text/html"));
+    if (now && now !== manifest(document)) location.reload();
+  }
+
   const total = first.reduce((sum, name) => sum + files[name].size, 0);
-  function count(name, bytes) {
-    if (html.dataset.state !== "loading") return;
-    arrived[name] = bytes;
-    const sum = Object.values(arrived).reduce((a, b) => a + b);
-    Object.assign(part("bytes"), { max: total, value: sum });
-    if (sum < total) say(words.stages.download, words.bytes.replace("{here}", megabytes(sum)).replace("{all}", megabytes(total)));
+  function count(arrived) {
+    const sum = Object.values(arrived).reduce((a, b) => a + b, 0);
+    if (part("bytes")) Object.assign(part("bytes"), { max: total, value: sum });
+    if (sum < total) say(words.stages.download, fwt.fill(words.bytes, { here: tenths.format(sum / 1e6), all: tenths.format(total / 1e6) }));
     else say(words.stages.python);
   }
 
-  const hand = (name, data) => worker.postMessage({ kind: "file", name, data }, data ? [data.buffer] : []);
+  const hand = (worker, name, data) => worker.postMessage({ kind: "file", name, data }, data ? [data.buffer] : []);
 
-  const run = (data) =>
-    new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src: script(data), onload, onerror })));
+  async function supply(worker, name) {
+    if (name in absent) fwt.notify(absent[name]);
+    hand(worker, name, name in files ? await fwt.download(name).catch(() => null) : null);
+  }
 
-  async function hear({ name, detail, data }) {
-    if (name === "crash") fail("python", detail);
+  // BokehJS comes with the first plot. Patches wait for it in order, and nothing else does.
+  async function plot(mine, patch) {
+    if (mine.patches.push(patch) > 1 && mine.plotting) return;
+    mine.plotting = true;
+    try {
+      if (!fwt.mount) {
+        const src = script(await fwt.download("drawing"));
+        await new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })));
+      }
+      for (; mine.patches.length && !mine.fault; mine.patches.shift()) await fwt.mount.patch(mine.patches[0]);
+      fwt.withdraw(words.no_plots);
+    } catch (error) {
+      console.error(error);
+      if (!mine.told) fwt.notify(words.no_plots);
+      mine.told = true;
+    }
+    mine.plotting = false;
+  }
+
+  function hear(mine, { name, detail, data }) {
+    if (name === "crash") crashed(detail);
     else if (name === "stage") say(words.stages[detail]);
-    else if (name === "need") fwt.download(detail).catch(() => null).then((bytes) => hand(detail, bytes));
-    else if (name === "document") await fwt.mount.open(detail);
-    else if (name === "patch") fwt.mount.patch(detail);
-    else if (name === "started") connect();
-    else if (name === "error") {
+    else if (name === "need") supply(mine.worker, detail);
+    else if (name === "patch") plot(mine, detail);
+    else if (name === "started") fwt.connect(post);
+    else if (name === "pieces") {
+      for (const [slot, text] of Object.entries(detail)) fwt.slots.put(slot, text);
+      fwt.emit("drawn");
+    } else if (name === "error") {
       console.error(detail);
-      fwt.notify(`${words.error} ${detail.trim().split("\n").at(-1)}`);
+      fwt.notify(fwt.fill(words.error, { cause: detail.trim().split("\n").at(-1) }));
     } else fwt.emit(name, data ? { ...detail, data } : detail);
   }
 
-  function connect() {
-    const calm = matchMedia("(prefers-reduced-motion: reduce)");
-    document.addEventListener("fwt:settled", live, { once: true });
-    // Python redraws the demos that are on screen first.
-    const watcher = new IntersectionObserver((entries) => entries.forEach((e) => e.target.toggleAttribute("data-in-view", e.isIntersecting)));
-    document.querySelectorAll("[data-slot]").forEach((slot) => watcher.observe(slot));
-    const inView = () => [...document.querySelectorAll("[data-in-view]")].map((slot) => slot.dataset.slot.split(".")[0]);
-    fwt.connect((message) => worker.postMessage({ ...message, reduced_motion: calm.matches, in_view: inView() }));
+  // Python draws the demos that are on screen first, and gets ready for those that are about to be.
+  function watch(rootMargin) {
+    const slots = new Set();
+    const observer = new IntersectionObserver(
+      (entries) => {
+        for (const { target, isIntersecting } of entries) slots[isIntersecting ? "add" : "delete"](target);
+        tellNear();
+      },
+      { rootMargin },
+    );
+    fwt.whenParsed(() => fwt.all("[data-slot]").forEach((slot) => observer.observe(slot)));
+    return () => [...new Set([...slots].map((slot) => slot.dataset.slot.split(".")[0]))];
   }
+
+  const [inView, near] = [watch("0px"), watch("100% 0px")];
+  const calm = matchMedia("(prefers-reduced-motion: reduce)");
+  const post = (message) => run.worker.postMessage({ ...message, reduced_motion: calm.matches, in_view: inView() });
+  const tellNear = () => run?.worker && html.dataset.state === "ready" && post({ kind: "near", near: near() });
 
   function live() {
     html.dataset.state = "ready";
-    // With the runtime stored, the pages are worth keeping for a visit with no network.
-    navigator.serviceWorker?.register(`${root}offline.js`).catch(() => {});
+    wasLive = true;
+    tellNear();
+    // With the runtime stored, the pages and the plots are worth keeping for a visit with no network.
+    navigator.serviceWorker
+      ?.register(root + offline)
+      .then(() => fwt.download("drawing"))
+      .catch(() => {});
   }
 
-  async function start() {
-    const downloads = Object.fromEntries(first.map((name) => [name, fwt.download(name, (bytes) => count(name, bytes))]));
-    Promise.all(Object.values(downloads)).catch((error) => fail(error.kind ?? "python", error));
-    const { worker: source, drawing, ...forPython } = downloads;
-    // A worker made from a blob inherits the page's Content-Security-Policy.
-    worker = new Worker(script(await source), { type: "module" });
-    worker.onerror = (event) => fail("python", event.message);
-    worker.postMessage({ kind: "boot", module });
-    // Messages are heard in order, and only once there is something to draw with.
-    let turn = drawing.then(run).catch((error) => fail(error.kind ?? "python", error));
-    worker.onmessage = ({ data }) => (turn = turn.then(() => html.dataset.state === "failed" || hear(data)).catch((error) => fail("python", error)));
-    await Promise.all(Object.entries(forPython).map(async ([name, data]) => hand(name, await data)));
+  // Resolves when the page is live.
+  function start() {
+    const mine = (run = { patches: [] });
+    const ifCurrent = (work) => (...args) => mine.fault || work(...args);
+    const failed = ifCurrent((error) => fail(error.kind ?? "python", error));
+    const arrived = {};
+    html.dataset.state = "loading";
+    fwt.mount?.forget();
+    count(arrived);
+    const download = (name) => fwt.download(name, ifCurrent((bytes) => count(Object.assign(arrived, { [name]: bytes }))));
+    const { worker: source, ...forPython } = Object.fromEntries(first.map((name) => [name, download(name)]));
+    Promise.all(Object.values(forPython)).catch(failed);
+    return new Promise((resolve) => {
+      const boot = (code) => {
+        // A worker made from a blob inherits the page's Content-Security-Policy.
+        const worker = (mine.worker = new Worker(script(code), { type: "module" }));
+        worker.onerror = ifCurrent((event) => crashed(event.message));
+        const heard = ifCurrent((message) => {
+          hear(mine, message);
+          if (message.name === "settled" && html.dataset.state === "loading") resolve(live());
+        });
+        worker.onmessage = ({ data }) => fwt.whenParsed(() => heard(data));
+        worker.postMessage({ kind: "boot", module, bundles, restarted: wasLive });
+        return Promise.all(Object.entries(forPython).map(async ([name, data]) => hand(worker, name, await data)));
+      };
+      source.then(ifCurrent(boot)).catch(failed);
+    });
   }
 
-  document.addEventListener("DOMContentLoaded", () => {
-    part("retry").onclick = () => location.reload();
-    part("close").onclick = () => (document.getElementById("status").hidden = true);
+  fwt.whenParsed(() => {
+    part("retry").onclick = retry;
+    part("close").onclick = dismiss;
+  });
+  window.addEventListener("online", () => ["network", "stalled"].includes(run?.fault) && retry());
+
+  function begin() {
+    const unable = location.protocol === "file:" ? "file" : !(self.WebAssembly && self.DecompressionStream) && "old";
     // A page that the build has drawn whole needs no Python.
     if (html.hasAttribute("data-still")) html.dataset.state = "ready";
-    else if (location.protocol === "file:") fail("file");
-    else if (!self.WebAssembly || !self.DecompressionStream) fail("old");
-    else start().catch((error) => fail(error.kind ?? "python", error));
-  });
+    else if (!unable) start();
+    else {
+      run = {};
+      fwt.whenParsed(() => fail(unable));
+    }
+  }
+
+  if (early) begin();
+  else fwt.whenParsed(begin);
 })();

@@ -1,31 +1,29 @@
-// Shows the worker's Bokeh document. A Panel pane goes to its slot, and a plot gets a view of its own.
+// Shows the worker's Bokeh plots, each in the slot that its tag names. This comes with BokehJS, when the first plot does.
 fwt.mount = (() => {
+  const views = new Map();
   let doc;
 
-  async function open(json) {
-    doc = Bokeh.require("document").Document.from_json(json);
-    for (const model of doc.all_models) {
-      for (const slot of model.tags?.length ? document.querySelectorAll(`[data-slot="${model.tags[0]}"]`) : []) {
-        if (model instanceof Bokeh.Models.Plot) {
-          const view = await Bokeh.require("core/build_views").build_view(model);
-          view.build(slot);
-          // A canvas keeps its colors until it is painted again.
-          const repaint = () => view.request_repaint();
-          document.addEventListener("fwt:chosen", ({ detail }) => "theme" in detail && repaint());
-          matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
-        } else {
-          model.properties.text.change.connect(() => fwt.slots.put(model.tags[0], model.text));
-          fwt.slots.put(model.tags[0], model.text);
-        }
-      }
-    }
-    fwt.emit("drawn");
+  async function show(plot) {
+    const slot = document.querySelector(`[data-slot="${plot.tags[0]}"]`);
+    if (!slot) return;
+    const view = await Bokeh.require("core/build_views").build_view(plot);
+    // A worker that has been restarted brings its own plots.
+    views.get(slot)?.remove();
+    views.set(slot, view);
+    view.build(slot);
   }
 
-  function patch(json) {
+  async function patch(json) {
+    doc ??= new (Bokeh.require("document").Document)();
+    const before = [...doc.roots()];
     doc.apply_json_patch(json);
-    fwt.emit("drawn");
+    for (const plot of doc.roots()) if (!before.includes(plot)) await show(plot);
   }
 
-  return { open, patch };
+  // A canvas keeps its colors until it is painted again.
+  const repaint = () => views.forEach((view) => view.request_repaint());
+  fwt.on("chosen", (choices) => "theme" in choices && repaint());
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
+
+  return { patch, forget: () => (doc = null) };
 })();

@@ -13,22 +13,18 @@ const take = (name) => file(name).promise.finally(() => delete files[name]);
 const tell = (name, detail, data) => postMessage({ name, detail, data }, data ? [data.buffer] : []);
 const crash = (error) => tell("crash", String(error?.stack ?? error));
 
-// Python's own files come as a zip inside xz, which is much smaller than the gzip that a browser can undo.
-const UNPACK = `
-import gc, importlib, io, lzma, site, zipfile
-
-# Nothing that is made while starting is garbage. app/worker.py turns the collector on again.
-gc.disable()
-
-def unpack(data):
-    zipfile.ZipFile(io.BytesIO(lzma.decompress(data.to_bytes()))).extractall(site.getsitepackages()[0])
-    importlib.invalidate_caches()
-
-unpack`;
+// A bundle is a line of JSON with each file's size by its path, and then the files.
+function unpack(bundle, folder) {
+  let start = bundle.indexOf(10) + 1;
+  for (const [path, size] of Object.entries(JSON.parse(new TextDecoder().decode(bundle.subarray(0, start))))) {
+    pyodide.FS.mkdirTree(`${folder}/${path}`.replace(/\/[^/]*$/, ""));
+    pyodide.FS.writeFile(`${folder}/${path}`, bundle.subarray(start, (start += size)), { canOwn: true });
+  }
+}
 
 let receive;
 
-async function boot(module) {
+async function boot({ module, bundles, restarted }) {
   const urls = [];
   const address = async (name, type) => urls[urls.push(URL.createObjectURL(new Blob([await take(name)], { type }))) - 1];
   const { loadPyodide } = await import(await address("pyodide", "text/javascript"));
@@ -43,20 +39,25 @@ async function boot(module) {
     lockFileContents: new TextDecoder().decode(await take("lock")),
   });
   urls.forEach(URL.revokeObjectURL);
-  const unpack = pyodide.runPython(UNPACK);
-  const install = async (name) => unpack(await take(name));
-  await install("packages");
-  await install("app");
+  // A fatal error may come in any background task, where nothing else would hear of it.
+  pyodide._api.on_fatal = crash;
+  // Nothing that is made while starting is garbage. app/worker.py turns the collector on again.
+  const folder = pyodide.runPython("import gc, importlib, site; gc.disable(); site.getsitepackages()[0]");
+  const install = async (name) => {
+    unpack(await take(name), folder);
+    pyodide.runPython("importlib.invalidate_caches()");
+  };
+  for (const name of bundles) await install(name);
   tell("stage", "app");
 
   const post = (name, json, bytes) => tell(name, JSON.parse(json), bytes?.toJs());
   const fetchBundle = (name) => (tell("need", name), install(name));
-  receive = pyodide.pyimport("friends_who_tell.app.worker").start(module, post, fetchBundle);
+  receive = pyodide.pyimport("friends_who_tell.app.worker").start(module, post, fetchBundle, restarted);
   tell("started");
 }
 
 onmessage = ({ data: message }) => {
-  if (message.kind === "boot") return boot(message.module).catch(crash);
+  if (message.kind === "boot") return boot(message).catch(crash);
   if (message.kind === "file") return message.data ? file(message.name).resolve(message.data) : file(message.name).reject(new Error(message.name));
   const data = message.args?.file?.data ?? undefined;
   if (data) message.args.file.data = null;

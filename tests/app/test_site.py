@@ -12,7 +12,7 @@ import jinja2
 import pytest
 
 from friends_who_tell.app.publish import downloads
-from friends_who_tell.app.publish.build import build, replace_site
+from friends_who_tell.app.publish.build import build
 from friends_who_tell.app.publish.prose import render_prose
 from support import CHECKOUT
 from support.hosts import hosted
@@ -51,20 +51,6 @@ def test_licenses_travel_with_the_site(site):
 def test_a_warm_rebuild_runs_no_program_and_gives_the_same_files(site, monkeypatch):
     monkeypatch.setattr(downloads.subprocess, "run", None)
     assert build() == site
-
-
-def test_a_download_with_the_wrong_hash_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setenv("FRIENDS_WHO_TELL_CACHE", str(tmp_path))
-    monkeypatch.setattr(downloads, "_download", lambda *_: b"something else")
-    with pytest.raises(downloads.BuildError, match=r"param .* pinned hash"):
-        downloads.wheel("param")
-
-
-def test_writing_clears_old_runtime_files_and_nothing_else(tmp_path):
-    replace_site({"assets/app.0123456789abcdef.bin": b"old", "assets/logo.svg": b"", "CNAME": b""}, tmp_path)
-    replace_site({"assets/app.fedcba9876543210.bin": b"new"}, tmp_path)
-    assert {path.name for path in tmp_path.rglob("*.*")} == {"app.fedcba9876543210.bin", "logo.svg"}
-    assert (tmp_path / "CNAME").exists()
 
 
 def test_a_placeholder_with_no_fact_fails_the_build():

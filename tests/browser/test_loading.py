@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from friends_who_tell.app.publish.build import replace_site
+from friends_who_tell.app.publish.folder import replace_site
 from friends_who_tell.app.publish.runtime import STALL_SECONDS
 from support.browser import SCHOOL, idle, live, slot
 from support.hosts import hosted

@@ -39,7 +39,7 @@ def settled(page):
 def idle(page):
     """Wait until every message is answered and no work is running."""
     settled(page)
-    page.wait_for_selector("[data-action$='.stop']:not([aria-disabled])", state="detached", timeout=10 * PATIENCE)
+    page.wait_for_selector("[data-action$='.stop']:not([aria-disabled])", state="detached", timeout=3 * PATIENCE)
 
 
 def slot(page, name):

@@ -1,4 +1,4 @@
-// Runs one Python script in Pyodide, with a folder of the host at /work: node run.mjs FOLDER SCRIPT OPTIMIZE
+// Runs one Python script in Pyodide, with a folder of the host at /work: node python.mjs FOLDER SCRIPT OPTIMIZE
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";

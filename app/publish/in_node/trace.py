@@ -1,0 +1,76 @@
+"""Runs in Pyodide. Imports and uses what it is asked to, and lists the files that this took for each bundle."""
+
+import datetime
+import importlib
+import io
+import json
+import pkgutil
+import sys
+from pathlib import Path
+from types import ModuleType
+
+#: Loaded only on first use, in ways that the warm-ups below do not reach.
+LAZY = (
+    *("_strptime", "ast", "importlib.readers", "importlib.resources._adapters", "importlib.resources.readers"),
+    *("numpy.ma", "numpy.rec", "pyodide.webloop", "tokenize", "zipfile"),
+)
+
+sys.path.insert(0, "/work/packages")
+opened: set[str] = set()
+sys.addaudithook(lambda event, args: opened.add(str(args[0])) if event == "open" else None)
+
+
+def used() -> list[str]:
+    return sorted(opened | {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())})
+
+
+def warm_up_panel() -> None:
+    import panel as pn
+    from bokeh import models
+    from bokeh.core.serialization import Serializer
+    from bokeh.document import Document
+
+    source, plot, document = models.ColumnDataSource({"x": [], "y": []}), models.Plot(), Document()
+    plot.add_glyph(source, models.Line(x="x", y="y"))
+    plot.add_layout(models.LinearAxis(), "below")
+    plot.add_layout(models.Grid())
+    pane = pn.pane.Bokeh(models.Div())
+    document.add_root(pn.Column(pane, pn.pane.Bokeh(plot)).get_root(document))
+    pane.object = models.Div()
+    source.stream({"x": [1], "y": [1]})
+    Serializer(deferred=False).encode(plot)
+
+
+def warm_up_openpyxl() -> None:
+    import openpyxl
+
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.worksheets[0].append(["a", 1.5, datetime.datetime(2000, 1, 2)])
+    book.save(file)
+    book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    list(book.worksheets[0].iter_rows(values_only=True))
+
+
+asked = json.loads(Path("/work/asked.json").read_text())
+if asked["warm_up"] or any(name.startswith(("panel", "bokeh")) for name in asked["imports"]):
+    importlib.import_module("panel_shortcuts").take_shortcuts()
+for name in asked["imports"]:
+    pkgutil.resolve_name(name)
+if asked["warm_up"]:
+    for name in LAZY:
+        importlib.import_module(name)
+    warm_up_panel()
+modules = {name: module for name, module in list(sys.modules.items()) if isinstance(module, ModuleType)}
+names = [*modules, *(f"{name}.{inside}" for name, module in modules.items() for inside in dir(module))]
+# A lazy package has a name as soon as the module behind it is loaded.
+names += [
+    f"{name}.{inside}"
+    for name, module in modules.items()
+    for inside, (path, _) in vars(module).get("_LAZY", {}).items()
+    if name + path in modules and not hasattr(modules[name + path], "_LAZY")
+]
+files = {"packages": used()}
+for bundle in asked["late"]:
+    globals()[f"warm_up_{bundle}"]()
+    files[bundle] = used()
+Path("/work/used.json").write_text(json.dumps({"files": files, "names": names}))

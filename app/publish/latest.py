@@ -1,0 +1,34 @@
+"""The last site that was built, so that `serve` starts at once when nothing has changed."""
+
+import io
+import zipfile
+
+from .browser_files import archive, unpacked
+from .cache import PACKAGE, digest, keep, recall
+from .data_files import MissingData, data_file
+from .downloads import PINS
+
+
+def _sources() -> str:
+    paths = sorted(path for folder in ("app", "content", "kernels", "static") for path in (PACKAGE / folder).rglob("*"))
+    files = [path for path in (*paths, PACKAGE / "__init__.py") if path.is_file() and "__pycache__" not in path.parts]
+    parts: list[bytes | str] = [part for path in files for part in (str(path), path.read_bytes())]
+    for name in PINS["data"]:
+        try:
+            parts.append(data_file(name))
+        except MissingData as missing:
+            parts.append(missing.reason)
+    return digest(*parts)
+
+
+def latest_site() -> dict[str, bytes]:
+    """What `build()` gives. Each installation keeps one site."""
+    name, sources = f"sites/{digest(str(PACKAGE))}", _sources().encode()
+    if (found := recall(name)) and found.startswith(sources):
+        return unpacked(zipfile.ZipFile(io.BytesIO(found[len(sources) :])))
+    # Importing the pages takes longer than all the rest.
+    from .build import build
+
+    files = build()
+    keep(name, sources + archive(files))
+    return files
