@@ -56,13 +56,13 @@ def test_the_society_and_the_students_beside_it(story):
 
 def test_inside_the_gcn_by_keyboard(story):
     figure, says = story.locator("#inside-figure"), slot(story, "inside.says")
-    figure.get_by_label("Member 8,").focus()
+    figure.get_by_role("radio", name="Member 8,").focus()
     story.keyboard.press("ArrowLeft")
     expect(says).to_contain_text("member 7 hears")
     story.keyboard.press("ArrowRight")
     story.keyboard.press("ArrowRight")
     expect(says).to_contain_text("member 9 hears 2 for the coach and 2 for the president")
-    expect(figure.get_by_label("Member 9,")).to_be_focused()
+    expect(figure.get_by_role("radio", name="Member 9,")).to_be_focused()
     story.keyboard.press("Tab")
     story.keyboard.press("Enter")
     expect(says).to_contain_text(re.compile("guesses the president.*16 of 17"))
