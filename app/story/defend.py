@@ -72,12 +72,13 @@ class Defend(Keeping):
         shown = self.shown
         if self.place == place and self.busy and self.running:
             return join(views.heading(self.running), say("says.busy"))
-        if self.place == place and self.trouble:
-            return say(f"says.{self.trouble}", done=self.splits_done)
+        trouble = say(f"says.{self.trouble}", done=self.splits_done) if self.place == place and self.trouble else None
         if shown is None:
-            return say("says.idle")
+            return trouble or say("says.idle")
+        heading = views.heading(shown.plan, self.results.index(shown) + 1)
         link = charts.result_of("defend.ten" if shown.plan.ten else "defend.run", **views.choices_of(shown.plan))
-        return join(views.heading(shown.plan, self.results.index(shown) + 1), views.verdict(shown), link)
+        # After a stop the earlier attempt is still the one that Repeat and Copy link act on.
+        return join(trouble, " ", heading, link) if trouble else join(heading, views.verdict(shown), link)
 
     def _step(self, number: int, columns: str, links: str) -> Markup:
         """Its card shows a figure only if pressing it would give that very figure."""

@@ -21,6 +21,8 @@ story, say = words("story"), words("defend")
 
 #: An accuracy within this many points of the base rate looks like no gain.
 NEAR_BASE = 3
+#: On one split, an AUC this near the edge of luck is called neither way.
+CLOSE = 0.01
 
 
 def attacker_name(name: str) -> Markup:
@@ -63,18 +65,27 @@ def _lesson(outcome: Outcome) -> str:
     return "both" if len(found) == 2 else found.pop() if found else "mixed"
 
 
+def _compared(value: float, limit: float) -> tuple[str, str]:
+    """Both with two decimals, or with as many more as it takes to tell them apart."""
+    digits = next((digits for digits in range(2, 7) if round(value, digits) != round(limit, digits)), 2)
+    return number(value, digits), number(limit, digits)
+
+
 def verdict(outcome: Outcome) -> Markup:
     """The strongest attacker's result, and what it teaches. No leak is reported without what matching finds."""
     if outcome.unanimous:
         return story("unanimous")
-    scope = "ten" if outcome.plan.ten else "one"
-    if outcome.leak.auc > outcome.edge:
+    scope, auc, matching = "ten" if outcome.plan.ten else "one", outcome.leak.auc, outcome.remains.matching
+    twist = ["twist"] * (matching > outcome.edge)
+    if scope == "one" and abs(auc - outcome.edge) < CLOSE:
+        keys = ["close", *twist]
+    elif auc > outcome.edge:
         keys = [f"leaks.{_lesson(outcome)}", f"strongest.{scope}"]
     else:
-        keys = ["not_found", f"useful.{scope}" if outcome.credit.auc >= GOAL_CREDIT else "useless"]
-        keys += ["twist"] * (outcome.remains.matching > outcome.edge)
-    figures = {"auc": outcome.leak.auc, "edge": outcome.edge, "credit": outcome.credit.auc, "goal": GOAL_CREDIT}
-    blanks = {key: number(value, 2) for key, value in (figures | {"matching": outcome.remains.matching}).items()}
+        keys = ["not_found", f"useful.{scope}" if outcome.credit.auc >= GOAL_CREDIT else "useless", *twist]
+    blanks = {"matching": number(matching, 2)}
+    blanks["auc"], blanks["edge"] = _compared(auc, outcome.edge)
+    blanks["credit"], blanks["goal"] = _compared(outcome.credit.auc, GOAL_CREDIT)
     return Markup(" ").join(say(f"says.{key}", attacker=attacker_name(outcome.strongest), **blanks) for key in keys)
 
 

@@ -10,20 +10,22 @@ from html import unescape
 from urllib.parse import parse_qsl
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from friends_who_tell.app import releases
 from friends_who_tell.app.cli import main
 from friends_who_tell.app.publish.results import shipped
-from friends_who_tell.app.releases import BANDS, Plan
+from friends_who_tell.app.releases import BANDS, Figures, Outcome, Plan
 from friends_who_tell.app.story.build import defend_results
 from friends_who_tell.app.story.choices import StoryChoices
 from friends_who_tell.app.story.defend import Defend
 from friends_who_tell.app.story.defend_chart import MOST_PINS, PIN, pin_places
+from friends_who_tell.app.story.defend_views import verdict
 from friends_who_tell.kernels import attempts
 from friends_who_tell.kernels.attackers.registry import QUICK
 from friends_who_tell.kernels.defenses.noise import ceiling
+from friends_who_tell.kernels.teaching.matching import Remains
 from support.demos import Stage
 
 
@@ -53,7 +55,7 @@ def test_each_release_teaches_its_lesson():
     for (columns, links), lesson in lessons.items():
         defend.choices.take({"columns": columns, "links": links})
         assert lesson in defend.act("run")["says"]
-        assert ("But matching rows" in defend["says"]) == (columns == "safest")
+        assert ("Yet matching rows" in defend["says"]) == (columns == "safest")
     assert "Friend list. Learns which" in defend["attackers"]
     assert defend.html("marks").count('class="pin') == 5 and defend.html("attackers").count("data-person") == 350
 
@@ -110,7 +112,24 @@ def test_a_stopped_batch_says_what_it_kept(quick):
         defend.demo.act("stop", {})
 
     asyncio.run(stop_midway())
-    assert re.match(r"Stopped after \d of ten splits", defend["says"]) and len(defend.demo.results) == 1
+    assert re.match(r"Stopped after \d of 10 splits", defend["says"]) and len(defend.demo.results) == 1
+    assert "All columns, links kept Split 1" in defend["says"] and "run=defend.run" in defend.html("says")
+
+
+@given(st.floats(0.5, 0.62), st.floats(0.64, 0.68), st.booleans())
+@example(0.5604, 0.7, True)
+@example(0.5, 0.6596, True)
+@example(0.5604, 0.7, False)
+def test_a_verdict_follows_the_numbers_that_it_prints(leak, credit, ten):
+    figures = {"line": Figures(69, 69, leak)}, "line", Figures(70, 70, credit)
+    said = verdict(Outcome(Plan(ten=ten), *figures, 0.56, Remains(0, 0.5, 0), (), "", False)).striptags()
+    numbers = [float(text) for text in re.findall(r"0\.\d+", said)]
+    assert ("Too close" in said) == (not ten and abs(leak - 0.56) < 0.01)
+    if "still tell" in said:
+        assert numbers[0] > numbers[1] or leak - 0.56 < 1e-6
+    if "short of the goal" in said:
+        assert numbers[1] < numbers[2] or 0.66 - credit < 1e-6
+    assert ("reached the goal" in said) == (ten and leak <= 0.56 and credit >= 0.66)
 
 
 @given(st.lists(st.tuples(*[st.sampled_from([0, 12, 13, 14, 90, 100])] * 2), max_size=MOST_PINS))
