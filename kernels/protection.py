@@ -24,6 +24,8 @@ from .usefulness import Structure, information, structure
 TRIES = 4
 #: Leaks this close together are level, and the more useful candidate wins.
 LEVEL = 0.015
+#: Among few people luck explains even a high AUC, but from this one up it is never a pass.
+CEILING = 0.6
 #: With less than this of its communities, a network is only a shell.
 HOLLOW = 0.5
 #: A column that must never be exact has at most this many bands.
@@ -53,7 +55,7 @@ class Option:
 
     @property
     def hopeful(self) -> bool:
-        return self.audit.verdict == "not_found"
+        return self.audit.verdict == "not_found" and self.audit.leak < CEILING
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,7 +207,9 @@ class Search:
     def passes(self, candidate: Candidate) -> bool:
         """A borderline result is no pass, and neither is a network too small to tell."""
         found = self.audits.get(candidate)
-        return found is not None and candidate.hopeful and found.verdict == "not_found" and not found.borderline
+        if found is None or not candidate.hopeful:
+            return False
+        return found.verdict == "not_found" and not found.borderline and found.leak < CEILING
 
     @property
     def unchanged(self) -> Candidate:
@@ -256,8 +260,8 @@ class Search:
             candidates = [each for each in candidates if leak(each) <= least + LEVEL]
         return max(candidates, key=self.usefulness)
 
-    def around(self, choice: Candidate) -> list[Candidate]:
-        """What is worth showing: no change, each option beside the choice's other half, and all that were audited."""
-        near = [each for each in self.candidates() if each.columns is choice.columns or each.links is choice.links]
-        shown = {self.unchanged, *near, *self.audits}
-        return [each for each in self.candidates() if each in shown]
+    def around(self, *choices: Candidate) -> list[Candidate]:
+        """What is worth listing: no change, each option beside a choice's other half, and all that were audited."""
+        halves = {half for choice in choices for half in (choice.columns, choice.links)}
+        always = {self.unchanged, *self.audits}
+        return [each for each in self.candidates() if each in always or {each.columns, each.links} & halves]

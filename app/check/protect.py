@@ -74,8 +74,9 @@ class Protect(Demo):
             "notice": said(f"notices.{self.notice}") if self.notice else Markup(),
         }
         if self.found:
-            report = make_report(self.found)
-            pieces |= {"chart": views.chart(report), "table": views.table(report)}
+            report, search = make_report(self.found), self.found.search
+            every = [(search.usefulness(each), search.leak(each)) for each in search.candidates()]
+            pieces |= {"chart": views.chart(report, every), "table": views.table(report)}
             # While another candidate is audited, the old one's result must not pass for it.
             if not self.busy:
                 pieces |= {"verdict": views.verdict(report), "details": views.details(report), "saving": self._saving()}

@@ -41,4 +41,4 @@ def linkage_sentences(summary: Mapping[str, Any]) -> list[str]:
         "by", columns=charts.listed(quoted(each["name"], 24) for each in named), n=charts.number(named[-1]["unique"], 0)
     )
     share = charts.percent(100 * summary["unique"] / summary["people"])
-    return [said.plain("unique", unique=unique, people=people, share=share), by, *crowd, said.plain("risk")]
+    return [said.plain("unique", unique=unique, people=people, share=share), by, said.plain("risk"), *crowd]

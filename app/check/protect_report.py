@@ -10,6 +10,7 @@ import numpy as np
 from ...kernels.audit import ALARM, Audit
 from ...kernels.network import UNKNOWN
 from ...kernels.protection import HOLLOW, Candidate
+from ...kernels.shuffles import reach
 from ..files.cells import quoted
 from ..ui import charts
 from ..ui.words import words
@@ -29,8 +30,9 @@ Report = dict[str, Any]
 def _status(found: Protection, candidate: Candidate) -> str:
     audit = found.search.audits.get(candidate)
     if audit is None:
-        small = candidate.links.audit.verdict == "too_small"
-        return "hopeful" if candidate.hopeful else "too_small" if small else "leaks"
+        verdicts = {candidate.links.audit.verdict, candidate.columns.audit.verdict}
+        worst = next((each for each in ("leaks", "too_small") if each in verdicts), "borderline")
+        return "hopeful" if candidate.hopeful else worst
     if found.search.passes(candidate):
         return "passes"
     return "borderline" if audit.borderline or audit.verdict == "not_found" else str(audit.verdict)
@@ -86,6 +88,7 @@ def make_report(found: Protection) -> Report:
         "reveal": search.reveal,
         "people": network.people,
         "unknown": int(np.count_nonzero(network.secret == UNKNOWN)),
+        "reach": round(min(float(reach(network.sizes).min()), 1), 2),
         "columns": columns,
         "one_offs": [name for name in columns if name not in found.wishes.keep and found.columns[name].has_one_offs],
         "keep": list(found.wishes.keep),
@@ -164,11 +167,19 @@ def verdict_sentences(report: Report) -> list[str]:
             sentences.append(say("verdict.kept" if report["keep"] else "verdict.columns"))
         if any(each["status"] == "hopeful" for each in report["candidates"]) and not report["suggested"]:
             sentences.append(say("verdict.untried"))
-    elif report["linkage"]["unique"]:
-        sentences.append(say("verdict.unique", n=charts.number(report["linkage"]["unique"], 0)))
-    if chosen["kept"]["communities"] < HOLLOW:
-        sentences.append(say("verdict.hollow"))
     return sentences
+
+
+def cautions(report: Report) -> list[str]:
+    """What a pass must not hide."""
+    sentences = [say("verdict.hollow")] if report["chosen"]["kept"]["communities"] < HOLLOW else []
+    if report["passed"] and (unique := report["linkage"]["unique"]):
+        sentences.append(said.count("verdict.unique", unique).unescape())
+    return sentences
+
+
+def verdict_paragraphs(report: Report) -> list[str]:
+    return [" ".join(verdict_sentences(report)), *cautions(report)]
 
 
 def change_sentences(report: Report) -> list[str]:
@@ -206,4 +217,5 @@ def cost_rows(report: Report) -> list[tuple[str, float, str]]:
 def risk_sentences(report: Report) -> list[str]:
     unknown = [say("risks.unknown", n=charts.number(report["unknown"], 0))] if report["unknown"] else []
     unique = [" ".join(linkage_sentences(report["linkage"]))] if report["columns"] else []
-    return [*unique, *unknown, *said["risks.always"]]
+    weak = say("risks.weak", auc=auc(report["reach"])) if report["reach"] < 1 else say("risks.any")
+    return [*unique, weak, *unknown, *said["risks.always"]]

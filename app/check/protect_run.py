@@ -161,7 +161,7 @@ class Protection:
 
     def _judge(self, candidate: Candidate) -> Steps[Audit]:
         """A whole audit, on fresh splits, of what is in the files, by an attacker who knows some of the secrets."""
-        links, ids, table = read_back((yield from self._files(candidate)))
+        links, ids, table = yield from read_back((yield from self._files(candidate)))
         secrets = self.network.secret[np.argsort(self._ids(candidate))].tolist()
         table["id"] = ["" if code == UNKNOWN else str(code) for code in secrets]
         network = yield from network_of(links, table, "id", ids, range(len(ids)))
@@ -177,7 +177,6 @@ class Protection:
             counting = linkage_of({title: codes for title, (codes, _) in written.items()}, self.network.secret)
             self.linkages[option] = yield from counted_as("linkage", place, len(search.columns), counting)
         self.suggested = yield from search.choose(self._confirming)
-        self.candidates = search.around(self.suggested)
         yield from self.pick(self.suggested)
 
     def _confirming(self, candidate: Candidate) -> Steps[Audit]:
@@ -200,9 +199,7 @@ class Protection:
         if candidate not in self.search.audits:
             self.search.audits[candidate] = yield from self._confirming(candidate)
         self.files = yield from self._files(candidate)
-        self.chosen = candidate
-        if candidate not in self.candidates:
-            self.candidates = self.search.around(self.suggested)
+        self.chosen, self.candidates = candidate, self.search.around(self.suggested, candidate)
 
     def key(self) -> bytes:
         originals = self.network.ids or [str(row) for row in range(self.network.people)]

@@ -18,6 +18,7 @@ STYLE = Markup(
     "ul{padding-inline-start:1.2em}table{inline-size:100%;border-collapse:collapse}"
     "th,td{padding-block:.2em;padding-inline:0 .8em;border-block-end:1px solid #ddd;text-align:start;"
     "vertical-align:baseline;overflow-wrap:break-word}th{font-weight:600}td:nth-child(2){white-space:nowrap}"
+    "section p+p{font-weight:600}"
     "section{margin-block:1em;padding:.1em 1em .5em;border:3px solid #17679a}section h2{margin-block-start:.5em}"
     ".leaks{border-color:#bd3a14}.leaks h2{color:#bd3a14}footer{margin-block-start:1em;color:#5c5750}"
     "@media print{body{max-inline-size:none;margin:0;padding:0;font-size:9.5pt}}"
@@ -35,7 +36,7 @@ def summary_body(report: Report) -> Markup:
     )
     verdict = (
         tag("h2", say(f"title.{report['chosen']['status']}")),
-        tag("p", " ".join(reports.verdict_sentences(report))),
+        [tag("p", paragraph) for paragraph in reports.verdict_paragraphs(report)],
     )
     return join(
         tag("section", verdict, class_=None if report["passed"] else "leaks"),

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from markupsafe import Markup
@@ -20,6 +20,9 @@ from .protect_summary import bullets
 SHAPES = {"thinned": "square", "rewired": "", "redrawn": "drop", "mixed": "diamond"}
 #: The statuses that are drawn as no leak.
 QUIET = ("passes", "hopeful")
+
+#: A usefulness and a leak.
+Point = tuple[float, float]
 
 
 def _wish(place: int, title: str, column: Column, wishes: Wishes) -> Markup:
@@ -66,18 +69,19 @@ def _middle(report: Report) -> Mapping[str, Any]:
     return next(each for each in report["candidates"] if each["name"] == name)
 
 
-def _plane(report: Report) -> charts.Plane:
+def _plane(points: Sequence[Point]) -> charts.Plane:
     """Each axis is cut to the candidates, in tenths, so that close ones stay apart."""
-    top = max(math.ceil(10 * max(each["leak"] for each in report["candidates"])), 6)
-    left = min(2 * math.floor(5 * min(each["usefulness"] for each in report["candidates"])), 8)
+    top = max(math.ceil(10 * max(leak for _, leak in points)), 6)
+    left = min(2 * math.floor(5 * min(useful for useful, _ in points)), 8)
     return charts.Plane(
         charts.Axis(10 * left, 100, range(10 * left, 101, 20), say("chart.x")),
         charts.Axis(0.48, top / 10, [tenth / 10 for tenth in range(5, top + 1)], say("chart.y")),
     )
 
 
-def chart(report: Report) -> Markup:
-    plane, candidates, middle = _plane(report), report["candidates"], _middle(report)
+def chart(report: Report, every: Sequence[Point]) -> Markup:
+    """`every` candidate is a faint point, and those that the report lists are marks over them."""
+    plane, candidates, middle = _plane(every), report["candidates"], _middle(report)
 
     def at(candidate: Mapping[str, Any]) -> tuple[float, float]:
         return plane.at(100 * candidate["usefulness"], candidate["leak"])
@@ -99,7 +103,8 @@ def chart(report: Report) -> Markup:
         families.setdefault(each["links"]["defense"], []).append(each)
     lines = (charts.line(map(at, family), "muted") for family in families.values())
     ring = charts.dot("picked", *at(report["chosen"]))
-    marks = join(lines, ring, map(mark, sorted(candidates, key=lambda each: each["name"] == middle["name"])))
+    faint = (charts.dot("faint muted", *at) for at in sorted({plane.at(100 * useful, leak) for useful, leak in every}))
+    marks = join(faint, lines, ring, map(mark, sorted(candidates, key=lambda each: each["name"] == middle["name"])))
     key = [
         ("exposed hollow", said("chart.leaks")),
         ("missed", said("chart.quiet")),
@@ -108,6 +113,8 @@ def chart(report: Report) -> Markup:
     ]
     if any("ringed" in _look(each, middle) for each in candidates):
         key.append(("ringed muted", said("chart.columns")))
+    if len(every) > len(candidates):
+        key.append(("faint muted", said("chart.others")))
     return join(
         plane.draw(marks, label=say("chart.label")), charts.key(key), tag("p", said("chart.note"), class_="small")
     )
@@ -136,11 +143,13 @@ def table(report: Report) -> Markup:
 
     # The suggestion comes first, so that it is in view without scrolling.
     rows = map(row, sorted(report["candidates"], key=lambda each: each["name"] != middle["name"]))
-    return charts.table_of(say("table.caption"), said["table.head"], rows)
+    return charts.table_of(
+        say("table.caption", n=charts.number(len(report["candidates"]), 0)), said["table.head"], rows
+    )
 
 
 def verdict(report: Report) -> Markup:
-    text = tag("p", " ".join(reports.verdict_sentences(report)))
+    text = [tag("p", paragraph) for paragraph in reports.verdict_paragraphs(report)]
     return tag("div", tag("h3", reports.title(report)), text, class_=f"outcome {'' if report['passed'] else 'fails'}")
 
 

@@ -49,7 +49,7 @@ def _print(report: Report) -> None:
         for each in report["candidates"]
     )
     print_table(said["head"], rows)
-    print(f"\n{reports.title(report)}\n{textwrap.fill(' '.join(reports.verdict_sentences(report)), 100)}")
+    print("", reports.title(report), *(textwrap.fill(p, 100) for p in reports.verdict_paragraphs(report)), sep="\n")
     cost = [
         say("cost", part=label, share=reports.share(kept), text=text) for label, kept, text in reports.cost_rows(report)
     ]

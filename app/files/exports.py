@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from .cells import is_number
 Files = dict[str, bytes]
 
 FORMULA = re.compile(r"'*[=+\-@]|[\t\r]")
-ROWS_A_STEP = 50_000
+CELLS_A_STEP = 100_000
 
 
 def csv_bytes(header: Sequence[object], rows: Iterable[Sequence[object]]) -> bytes:
@@ -52,27 +53,32 @@ def public_files(
 
     Rows follow the new ids and a link starts at its lower id, so nothing is left of the old order or direction.
     """
-    rows, cells = np.argsort(ids), []
-    for step, (codes, texts) in enumerate(columns.values(), 1):
-        cells.append(np.array([*map(as_text, texts), ""], dtype=object)[codes[rows]].tolist())
-        yield Progress("writing", step, len(columns))
-    people = csv_bytes(["id", *map(as_text, columns)], zip(ids[rows].tolist(), *cells, strict=True))
+    coded = [(codes, np.array([*map(as_text, texts), ""], dtype=object)) for codes, texts in columns.values()]
+    people, blocks = [csv_bytes(["id", *map(as_text, columns)], ())], len(ids) * len(coded) // CELLS_A_STEP + 1
+    for step, rows in enumerate(np.array_split(np.argsort(ids), blocks), 1):
+        first, *rest = zip(ids[rows].tolist(), *(texts[codes[rows]].tolist() for codes, texts in coded), strict=True)
+        people.append(csv_bytes(first, rest))
+        yield Progress("writing", step, blocks)
     source, target = links.pairs()
-    source, target = Links.between(len(ids) + 1, ids[source], ids[target]).pairs()
-    parts = [csv_bytes(["source", "target"], ())]
-    for start in range(0, len(source), ROWS_A_STEP):
-        ends = (end[start : start + ROWS_A_STEP].tolist() for end in (source, target))
-        parts.append("".join(f"{one},{other}\n" for one, other in zip(*ends, strict=True)).encode())
-        yield Progress("writing", start, len(source))
-    return {"people.csv": people, "links.csv": b"".join(parts)}
+    ends = np.column_stack(Links.between(len(ids) + 1, ids[source], ids[target]).pairs())
+    lines, blocks = [csv_bytes(["source", "target"], ())], ends.size // CELLS_A_STEP + 1
+    for step, block in enumerate(np.array_split(ends, blocks), 1):
+        lines.append("".join(f"{one},{other}\n" for one, other in block.tolist()).encode())
+        yield Progress("writing", step, blocks)
+    return {"people.csv": b"".join(people), "links.csv": b"".join(lines)}
 
 
-def read_back(files: Files) -> tuple[Links, Sequence[str], dict[str, Sequence[str]]]:
+def read_back(files: Files) -> Steps[tuple[Links, Sequence[str], dict[str, list[str]]]]:
     """The links, ids and columns in the bytes of `public_files`, as anyone who is handed them would read them."""
-    header, *rows = csv.reader(io.StringIO(files["people.csv"].decode(), newline=""))
-    ids, *cells = zip(*rows, strict=True)
+    reader = csv.reader(io.StringIO(files["people.csv"].decode(), newline=""))
+    table: dict[str, list[str]] = {title: [] for title in next(reader)}
+    while rows := list(islice(reader, CELLS_A_STEP // len(table))):
+        for column, cells in zip(table.values(), zip(*rows, strict=True), strict=True):
+            column += cells
+        yield Progress("writing", 1, 1)
+    ids = table.pop("id")
     ends = np.fromstring(files["links.csv"].partition(b"\n")[2].replace(b"\n", b",").decode(), dtype=np.int64, sep=",")
-    return Links.between(len(ids), ends[::2] - 1, ends[1::2] - 1), ids, dict(zip(header[1:], cells, strict=True))
+    return Links.between(len(ids), ends[::2] - 1, ends[1::2] - 1), ids, table
 
 
 def key_file(ids: np.ndarray, originals: Sequence[str]) -> bytes:

@@ -62,11 +62,11 @@ class Column:
             distinct, merged = np.unique(np.array(texts, dtype=object), return_inverse=True)
             return np.append(merged, UNKNOWN)[codes], distinct.tolist()
         if np.array_equal(released, self.values):
-            return codes, [self.spellings[code] for code in own[firsts].tolist()]
+            return codes, [self.spellings[int(code)] for code in own[firsts]]
         order = np.argsort(values, kind="stable")
         starts = np.flatnonzero(np.diff(level[order])) + 1
         if self.kind == "date":
-            return codes, _date_bands([self.spellings[code] for code in own[order[starts]].tolist()])
+            return codes, _date_bands([self.spellings[int(code)] for code in own[order[starts]]])
         edges = [roundest(*values[order[start - 1 : start + 1]].tolist()) for start in starts]
         return codes, _number_bands(edges, whole=bool((values % 1 == 0).all()))
 

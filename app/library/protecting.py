@@ -82,7 +82,7 @@ class Protected:
 
     def __repr__(self) -> str:
         report = self.to_dict()
-        lines = [reports.title(report), " ".join(reports.verdict_sentences(report))]
+        lines = [reports.title(report), *reports.verdict_paragraphs(report)]
         kept = (
             reports.say("kept", part=label, share=reports.share(kept)) for label, kept, _ in reports.cost_rows(report)
         )

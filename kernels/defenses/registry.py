@@ -66,7 +66,7 @@ DEFENSES = (
     Method("links", "thinned", thin, has_links, (0.25, 0.5, 0.75)),
     Method("links", "rewired", rewire, has_links, (0.2, 0.4, 0.6, 0.8, 0.9, 1)),
     Method("links", "redrawn", redraw, has_links, (0.8, 1)),
-    Method("links", "mixed", mix, has_links, (0.25, 0.5, 1)),
+    Method("links", "mixed", mix, has_links, (0.25, 0.5, 0.75, 1)),
 )
 
 

@@ -190,7 +190,7 @@ def test_the_check_says_who_is_unique(school):
     result = audit(*school, secret="health", quick=True)
     found = result.to_dict()["linkage"]
     assert (found["unique"], found["columns"]) == (PEOPLE, [{"name": "badge", "unique": PEOPLE}])
-    assert "“badge” can single out 160" in " ".join(repr(result).split())
+    assert "Knowing “badge” singles out 160" in " ".join(repr(result).split())
 
 
 def test_the_pages_release_belongs_to_its_settings():
