@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.access import audit
-from support.browser import idle, slot
+from support.browser import idle, slot, unfolded
 
 PATH = ""
 
@@ -15,9 +15,7 @@ def used(shared):
     for action in ("train.run", "defend.run"):
         shared.locator(f"[data-action='{action}']").first.click()
         idle(shared)
-    shared.evaluate(
-        "fwt.choose({columns: 'custom'}); document.querySelectorAll('details').forEach((fold) => (fold.open = true))"
-    )
+    shared.evaluate("fwt.choose({columns: 'custom'})")
     shared.get_by_role("button", name="Show the truth").click()
     return shared
 
@@ -26,6 +24,7 @@ def used(shared):
 @pytest.mark.parametrize("depth", ["everyone", "student", "researcher"])
 def test_every_depth_and_theme(used, depth, theme, width):
     used.evaluate("(texts) => fwt.choose(texts)", {"depth": depth, "theme": theme})
+    used.evaluate("document.querySelectorAll('main details').forEach((fold) => (fold.open = true))")
     audit(used, width)
     assert used.locator("math").first.is_visible() == (depth == "researcher")
     assert used.locator("section > .student").first.is_visible() == (depth != "everyone")
@@ -39,14 +38,13 @@ def test_every_figure_says_where_it_comes_from(used):
 
 
 def test_a_run_by_keyboard_keeps_the_focus(used):
-    used.get_by_label("DP-GCN the paper's").focus()
+    unfolded(used, "train-figure").get_by_label("DP-GCN the paper's").focus()
     used.keyboard.press("ArrowRight")
+    used.get_by_label("Far better").focus()
+    used.keyboard.press("Tab")
     button = used.get_by_role("button", name="Train and attack")
-    for _ in range(4):
-        if not button.evaluate("(button) => button === document.activeElement"):
-            used.keyboard.press("Tab")
     used.keyboard.press("Enter")
-    expect(slot(used, "train.says")).to_contain_text("Plain GCN, no defense: the attacker guesses 88.9%")
+    expect(slot(used, "train.says")).to_contain_text("The attacker guesses 88.9%")
     expect(button).to_be_focused()
 
 

@@ -21,10 +21,10 @@ JOURNEY = """(async () => {
   if (document.documentElement.dataset.state !== "ready") return one("#status").innerText;
   const heard = [];
   one("[data-choice=attack][value=single]").click();
-  heard.push(await said("friends.says", /Single/));
+  heard.push(await said("friends.says", /single/));
   one("[data-choice=column][value=Age]").click();
   heard.push(await said("columns.says", /Age/));
-  one("[data-choice=removed][value=yes]").click();
+  one("input[data-set^='removed=yes']").click();
   heard.push(await said("direction.says", /refitted/));
   one("[data-action='train.run']").click();
   heard.push(await said("train.says", /guesses/));

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from friends_who_tell.app.publish.folder import replace_site
 from friends_who_tell.app.publish.runtime import STALL_SECONDS
-from support.browser import SCHOOL, idle, live, slot
+from support.browser import SCHOOL, idle, live, slot, unfolded
 from support.hosts import hosted
 
 PLACES = "[...document.querySelectorAll('.figure')].map((figure) => figure.offsetTop)"
@@ -36,15 +36,15 @@ def test_the_page_works_while_loading_and_keeps_what_was_asked(host, page):
     expect(page.locator("#friends .demo")).to_have_class(re.compile("stale"))
     expect(slot(page, "friends.source")).to_contain_text("Split 1,")
     expect(page.locator("#status .detail")).to_have_text(re.compile(r"[1-9]\.\d of \d+\.\d MB"))
-    page.get_by_label("Plain GCN no defense").check()
+    unfolded(page, "train-figure").get_by_label("Plain GCN no defense").check()
     page.get_by_role("button", name="Train and attack").dblclick()
     expect(page.locator("#notices")).to_contain_text("Your click is saved")
     assert page.get_attribute("html", "data-state") == "loading"
 
     host.faults.clear()
     idle(live(page))
-    expect(slot(page, "friends.source")).to_contain_text("Split 7, with 30%")
-    expect(slot(page, "train.history").locator("tbody th")).to_have_text([re.compile("Plain GCN.*split 7")])
+    expect(slot(page, "friends.source")).to_contain_text("Split 7, 30%")
+    expect(slot(page, "train.history").locator("tbody th")).to_have_text([re.compile("No defense.*split 7")])
 
 
 def test_nothing_jumps_and_a_second_visit_works_offline(host, page):
@@ -95,7 +95,7 @@ def test_plain_http_from_our_server(site, page):
     with hosted(site, plain=False) as server:
         page.goto(server.url.replace("127.0.0.1", SCHOOL) + "?split=3")
         assert not live(page).evaluate("isSecureContext")
-        page.get_by_role("button", name="Copy link").first.click()
+        page.locator("#friends-figure").get_by_role("button", name="Copy link").click()
         expect(page.locator("#notices")).to_contain_text(
             re.compile(r"Copy this link: http://school.test:\d+/\?split=3")
         )

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from friends_who_tell.app.story.page import PAGE
 from support import EXPECTED
-from support.browser import downloaded, idle, python, settled, slot
+from support.browser import downloaded, idle, live, python, settled, slot, unfolded
 
 PATH = ""
 
@@ -18,6 +18,8 @@ def story(shared):
         "(texts) => fwt.choose(texts)", {name: rule["default"] for name, rule in PAGE.choices.schema().items()}
     )
     idle(shared)
+    for figure in ("friends-figure", "train-figure", "force-figure"):
+        unfolded(shared, figure)
     yield shared
     expect(shared.locator("#notices .notice")).to_have_count(0)
 
@@ -25,14 +27,14 @@ def story(shared):
 def test_the_browser_draws_what_the_build_drew(story):
     drawn = """(html) => Object.assign(document.createElement("div"), {innerHTML: html}).innerHTML"""
     for name, html in PAGE.first_pieces().items():
-        if name != "direction.theorem":  # Its figure is rounding error, which differs between machines.
-            assert slot(story, name).inner_html() == story.evaluate(drawn, html), name
+        if name != "direction_numbers.theorem":  # Its figure is rounding error, which differs between machines.
+            assert re.sub(' ?picked(?=")', "", slot(story, name).inner_html()) == story.evaluate(drawn, html), name
 
 
 def test_friends(story):
     demo = story.locator("#friends .demo")
     demo.get_by_label("Split").select_option("7")
-    demo.get_by_label("One column: Single").check()
+    demo.get_by_label("Being single").check()
     expect(slot(story, "friends.says")).to_contain_text(f"{EXPECTED['splits']['7']['attacks']['single']:.1f}%")
     expect(story.locator("#train").get_by_label("Split")).to_have_value("7")
     expect(story).to_have_url(re.compile(r"\?attack=single&split=7$"))
@@ -41,7 +43,8 @@ def test_friends(story):
     squares.nth(3).click()
     story.keyboard.press("ArrowRight")
     story.keyboard.press("ArrowRight")
-    expect(slot(story, "friends.person")).to_contain_text(f"Applicant {squares.nth(5).get_attribute('data-person')} ")
+    expect(slot(story, "applicant.says")).to_contain_text(f"Applicant {squares.nth(5).get_attribute('data-person')} ")
+    expect(squares.nth(5)).to_have_class(re.compile("picked"))
     expect(slot(story, "friends.grid")).to_be_focused()
 
     demo.get_by_role("button", name="Reset").click()
@@ -57,8 +60,8 @@ def test_fast_dragging_ends_on_the_controls_value(story):
     settled(story)
     assert slider.input_value() == "65"
     for demo in ("friends", "columns", "direction"):
-        assert "65% revealing" in slot(story, f"{demo}.source").inner_text()
-    expect(story.locator(".leak .says")).to_contain_text("With 65% revealing", use_inner_text=True)
+        expect(slot(story, f"{demo}.source")).to_contain_text("65% revealing")
+    expect(story.locator(".leak .says > :not([hidden])")).to_contain_text("With 65% revealing")
 
 
 def test_columns_and_the_shadow(story):
@@ -69,16 +72,17 @@ def test_columns_and_the_shadow(story):
 
 
 def test_the_same_dots_move_when_a_direction_is_removed(story):
-    dot = story.locator(".swarm i").first.element_handle()
-    before = dot.get_attribute("style")
-    story.locator("#direction").get_by_label("Removed", exact=True).check()
+    dots = story.locator(".swarm .hit").first.element_handle()
+    before = dots.get_attribute("d")
+    story.locator("#direction").get_by_label("The paper's", exact=True).check()
     expect(slot(story, "direction.says")).to_contain_text("83.1%")
-    story.locator("#direction").get_by_label("Correlation direction", exact=True).check()
+    story.locator("#direction").get_by_label("Correlation", exact=True).check()
     expect(slot(story, "direction.says")).to_contain_text("the same score")
-    assert dot.evaluate("(dot) => dot.isConnected") and dot.get_attribute("style") != before
+    assert dots.evaluate("(dots) => dots.isConnected") and dots.get_attribute("d") != before
 
 
 def test_training(story):
+    story.evaluate("fwt.choose({depth: 'student'})")
     story.get_by_label("Far better").check()
     story.get_by_role("button", name="Train and attack").dblclick()
     expect(slot(story, "train.says")).to_contain_text(
@@ -89,34 +93,33 @@ def test_training(story):
       .filter((model) => model.type == "ColumnDataSource").map((source) => source.get_length()).sort()"""
     assert story.evaluate(lengths) == [41, 61, 61]
     runs = downloaded(story, story.get_by_role("button", name="Download these runs")).decode().splitlines()
-    assert len(runs) == 2 and runs[1].startswith("german,dpgcn,1,30,1.0,5.0,1.0,1,0.001,92,")
+    assert len(runs) == 3 and runs[2].startswith("german,dpgcn,1,30,1.0,5.0,1.0,1,0.001,92,")
 
 
 def test_stop(story):
     story.get_by_role("button", name="All ten splits", exact=True).click()
-    expect(slot(story, "train.progress")).to_contain_text("Split 2 of 10")
-    story.locator("#train").get_by_role("button", name="Stop").click()
-    expect(slot(story, "train.says")).to_contain_text("Stopped")
+    expect(slot(story, "train.ten_progress")).to_contain_text(re.compile("Split [3-9] of 10"))
+    slot(story, "train.ten_buttons").get_by_role("button", name="Stop").click()
+    expect(slot(story, "train.ten_says")).to_contain_text(re.compile(r"Stopped.* [2-9] finished splits are kept"))
     expect(story.get_by_role("button", name="Train and attack")).to_be_enabled()
 
 
 def test_all_ten_splits(story):
     story.get_by_role("button", name="All ten splits", exact=True).click()
     idle(story)
-    expect(slot(story, "train.result")).to_contain_text("92.3 ± 2.2")
-    expect(slot(story, "train.result").locator(".area .exposed")).to_have_count(10)
+    expect(slot(story, "train.ten_result")).to_contain_text(re.compile("88.2 ± 3.8.*92.3 ± 2.2"))
+    expect(slot(story, "train.ten_result").locator(".area .exposed")).to_have_count(20)
 
 
 def test_forcing_orthogonality(story):
     story.get_by_label("Steps in each round").fill("5")
     story.get_by_label("Large", exact=True).check()
     story.get_by_role("button", name="Force it and attack").click()
-    expect(slot(story, "train.force_says")).to_contain_text(re.compile("all but at right angles.*still guesses [89]"))
+    expect(slot(story, "train.force_says")).to_contain_text(re.compile("all but at right angles.* guesses [89]"))
 
 
 def test_recidivism_loads_on_demand_and_a_failed_download_can_be_tried_again(story):
     assert not any("recidivism" in path or "openpyxl" in path for path, _ in story.server.sent)
-    story.get_by_label("Researcher").first.check()
     story.get_by_label("Recidivism").check()
     story.server.faults["recidivism"] = "missing"
     story.get_by_role("button", name="Train and attack").click()
@@ -126,7 +129,7 @@ def test_recidivism_loads_on_demand_and_a_failed_download_can_be_tried_again(sto
     idle(story)
     figures = python(story, "import sys\nsys.modules['friends_who_tell.app.datasets'].load('recidivism').links.count")
     assert figures == 311_870
-    scores = [float(text.rstrip("%")) for text in slot(story, "train.result").locator(".bar > b").all_inner_texts()]
+    scores = [float(text) for text in re.findall(r"([\d.]+)% right", slot(story, "train.says").text_content())]
     assert scores == pytest.approx([54.03, 88.69], abs=0.15)  # 0.1, and the page's rounding.
 
 
@@ -138,3 +141,40 @@ def test_an_error_in_python_is_reported_and_the_page_goes_on(story):
     python(story, "runs.run = kept\n0")
     story.get_by_role("button", name="Train and attack").click()
     expect(slot(story, "train.says")).to_contain_text("92.0%")
+
+
+def test_a_control_stays_under_the_finger_when_its_figure_shrinks(story):
+    story.set_viewport_size({"width": 360, "height": 740})
+    slider = story.locator("#friends-figure").get_by_label("Share revealing")
+    slider.evaluate("(slider) => slider.scrollIntoView({block: 'end'})")
+    top, height = slider.bounding_box()["y"], slot(story, "friends.grid").bounding_box()["height"]
+    slider.press("End")
+    expect(slot(story, "friends.says")).to_contain_text("of 50")
+    story.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+    assert slot(story, "friends.grid").bounding_box()["height"] < height - 100
+    assert slider.bounding_box()["y"] == pytest.approx(top, abs=1.5)
+
+
+def test_a_result_travels_in_its_link_and_stays_until_it_is_cleared(story, page):
+    story.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    story.evaluate("fwt.choose({split: 2, reveal: 10})")
+    story.get_by_role("button", name="Train and attack").click()
+    both = re.compile("No defense82.2%DP-GCN85.8%")
+    expect(slot(story, "train.result")).to_contain_text(both)
+    story.locator("[data-copy-link=train-figure]").click()
+    expect(story.locator("#notices")).to_contain_text("Link copied")
+
+    page.goto(story.evaluate("navigator.clipboard.readText()"))
+    expect(slot(live(page), "train.result")).to_contain_text(both)
+    expect(slot(page, "train.result")).to_be_in_viewport()
+    assert "run=" not in page.url
+    page.get_by_role("link", name="Licenses").click()
+    page.go_back()
+    page.reload()
+    expect(slot(live(page), "train.history").locator("tbody tr")).to_have_count(2)
+
+    unfolded(page, "train-figure").get_by_role("button", name="Clear my results").click()
+    expect(slot(page, "train.result")).not_to_contain_text("85.8")
+    assert not [key for key in page.evaluate("Object.keys(localStorage)") if ":results:" in key]
+    page.get_by_role("button", name="Undo").click()
+    expect(slot(page, "train.result")).to_contain_text(both)

@@ -46,6 +46,15 @@ def slot(page, name):
     return page.locator(f"[data-slot='{name}']")
 
 
+def unfolded(page, figure):
+    """The figure with this id, with its chapter and its own folds open."""
+    found = page.locator(f"#{figure}")
+    found.evaluate("""(figure) => {
+      for (const fold of [figure.closest("details"), ...figure.querySelectorAll("details")]) if (fold) fold.open = true;
+    }""")
+    return found
+
+
 def python(page, code):
     """Run code in the page's worker. Its last expression comes back through JSON."""
     *lines, last = code.strip().splitlines()

@@ -1,0 +1,168 @@
+"""The story on a phone before Python arrives: its length, its toggles, its links and the way around it."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from friends_who_tell.app.story.page import PAGE
+from friends_who_tell.app.ui.demo import Offstage
+from support.browser import slot, unfolded
+
+RELEASED = json.loads((Path(__file__).parents[1] / "released" / "choices.json").read_text())["story"]
+WIDTH, HEIGHT = 360, 740
+#: Whether a notice lies over anything that can be pressed.
+COVERED = """() => {
+  const box = document.querySelector("#notices").getBoundingClientRect();
+  return [...document.querySelectorAll("main :is(a, button, input, select, summary)")].filter((control) => {
+    const { top, bottom, left, right } = control.getBoundingClientRect();
+    return control.checkVisibility() && top < box.bottom && bottom > box.top && left < box.right && right > box.left;
+  }).map((control) => control.outerHTML);
+}"""
+
+
+@pytest.fixture
+def visit(host, page):
+    """Opens an address of the story. Python never arrives."""
+    page.route("**/*.bin", lambda route: None)
+    page.set_viewport_size({"width": WIDTH, "height": HEIGHT})
+
+    def go(address=""):
+        page.goto("about:blank")
+        page.goto(host.url + address)
+        page.evaluate("document.fonts.ready.then(() => 0)")
+        return page
+
+    return go
+
+
+def test_the_default_depth_is_short_and_light(visit, host):
+    page = visit()
+    assert page.evaluate("document.documentElement.scrollHeight") <= 18 * HEIGHT
+    prose = page.locator("main :is(h1, h2, p, li):not(.figure *)").filter(visible=True).all_inner_texts()
+    assert 400 < len(" ".join(prose).split()) <= 900
+    assert not re.search("Theorem|orthogonal", page.inner_text("main"), re.IGNORECASE)
+    expect(page.locator("table").filter(visible=True)).to_have_count(0)
+    assert sum(size for path, size in host.sent if ".bin" not in path) < 1e6
+
+
+@pytest.mark.parametrize("name", ["friends", "columns", "shadow", "direction", "train"])
+def test_a_demo_opens_with_one_control_and_one_sentence_on_one_screen(visit, name):
+    page = visit()
+    figure = page.locator(f"#{name}-figure")
+    expect(figure.locator(".control").filter(visible=True)).to_have_count(1)
+    expect(figure.locator(".says").filter(visible=True)).to_have_count(1)
+    control, foot = (figure.locator(part).first.bounding_box()["y"] for part in (".control", ".foot"))
+    assert foot - control <= HEIGHT - page.locator(".dock").bounding_box()["height"]
+
+
+def test_every_toggle_of_the_first_three_demos_shows_what_python_would(visit):
+    page = visit()
+    kinds = [
+        kind for kind in PAGE.demos if kind.slug.startswith(("friends", "applicant", "col", "shadow", "direction"))
+    ]
+    choices = PAGE.choices()
+    demos = [kind(choices, Offstage()) for kind in kinds]
+    differing = """(pieces) => Object.keys(pieces).filter((name) => {
+      const shown = document.querySelector(`[data-slot="${name}"]`).cloneNode(true);
+      shown.querySelector(".picked")?.classList.remove("picked");
+      const wanted = shown.cloneNode();
+      wanted.innerHTML = pieces[name];
+      return !shown.isEqualNode(wanted);
+    })"""
+
+    def check():
+        choices.take(page.evaluate("fwt.choices"))
+        pieces = {demo.slot(piece): pane.object for demo in demos for piece, pane in demo.panes.items()}
+        assert page.evaluate(differing, pieces) == []
+        assert not page.locator(".stale").count()
+
+    page.get_by_label("Being single").check()
+    expect(slot(page, "friends.says")).to_contain_text("303 of 350")
+    toggles = page.locator(":is(#friends, #columns, #direction) input[type=radio]").all()
+    assert len(toggles) == 16
+    for toggle in (*toggles, page.locator(".pickable i").nth(200)):
+        toggle.click()
+        check()
+    page.get_by_label("Turn the light").fill("30")
+    check()
+    assert page.get_attribute("html", "data-state") == "loading"
+
+    unfolded(page, "columns-figure").get_by_label("Split").select_option("2")
+    expect(page.locator("#columns-figure")).to_have_class(re.compile("stale"))
+
+
+def test_every_released_anchor_lands_on_its_chapter(visit):
+    for anchor in ("friends", "columns", "direction", "train", "paper", "reproduce", "defend", "matters", "notes"):
+        chapter = visit(f"#{anchor}").locator(f"#{anchor}")
+        expect(chapter.locator("h2")).to_be_in_viewport()
+        expect(chapter.locator("p, dl").first).to_be_in_viewport()
+
+
+def test_every_released_choice_is_shown_by_its_link(visit):
+    # These have no control of their own: their figures show them.
+    shown_as = {"person": "48", "direction": "correlation", "removed": "yes"}
+    page = visit("?" + "&".join(map("=".join, shown_as.items())))
+    expect(slot(page, "applicant.says")).to_contain_text("Applicant 48 has")
+    expect(page.get_by_label("Correlation", exact=True)).to_be_checked()
+    for name in RELEASED.keys() - shown_as.keys() - {"embed"}:
+        rule = RELEASED[name]
+        value = "Age" if name in ("column", "keep") else rule.get("options", [rule.get("min")])[-1]
+        value = rule["max"] if str(value) == rule["default"] else value
+        page = visit(f"?{name}={value}" + "&columns=custom" * (name == "keep"))
+        assert page.evaluate("(name) => fwt.choices[name]", name) == str(value)
+        expect(page.locator(f"[data-choice={name}]").filter(visible=True).first, name).to_be_attached()
+    for demo in RELEASED["embed"]["options"][1:]:
+        expect(visit(f"?embed={demo}").locator(".figure, nav").filter(visible=True)).to_have_id(f"{demo}-figure")
+
+
+def test_every_figure_has_a_link_that_opens_at_it(visit):
+    page = visit()
+    for figure, link in page.evaluate(
+        "fwt.all('.figure').map((figure) => [figure.id, figure.querySelector('[data-copy-link]')?.dataset.copyLink])"
+    ):
+        assert figure == link
+        page.evaluate("(id) => (location.hash = id)", figure)
+        expect(page.locator(f"#{figure} h3")).to_be_in_viewport()
+    expect(visit("#leak-figure").locator("#leak-figure h3")).to_be_in_viewport()
+
+
+def test_the_chapters_are_in_reach_and_back_keeps_the_choices(visit):
+    page = visit()
+    page.get_by_label("Owns a home").first.check()
+    place = page.evaluate("scrollY")
+    page.locator(".contents summary").press("Enter")
+    page.keyboard.press("Tab")
+    expect(page.locator(".contents [aria-current]")).to_have_count(1)
+    assert page.evaluate("scrollY") == place > HEIGHT
+    page.get_by_role("link", name="What the paper reports").click()
+    expect(page.locator("#paper p").first).to_be_in_viewport()
+    expect(page.locator(".contents ol")).to_be_hidden()
+    page.get_by_label("Relative change").check()
+    for move, anchor in ((page.go_back, ""), (page.go_forward, "#paper")):
+        move()
+        expect(page).to_have_url(re.compile(rf"\?column=OwnsHouse&change=relative{anchor}$"))
+        expect(page.get_by_label("Relative change")).to_be_checked()
+        expect(slot(page, "columns.says")).to_contain_text("Owns a home")
+
+
+def test_the_theme_holds_across_pages(visit):
+    page = visit()
+    page.get_by_label("Dark").check()
+    for name in ("In class", "Your network", "Story"):
+        page.get_by_role("link", name=name, exact=True).click()
+        expect(page.get_by_role("link", name=name, exact=True)).to_have_attribute("aria-current", "page")
+        expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_a_confirmation_covers_no_control_and_goes_by_itself(visit):
+    page = visit()
+    page.context.grant_permissions(["clipboard-write"])
+    for name in ("friends", "columns", "train", "defend"):
+        page.evaluate("fwt.withdraw(fwt.words.copied_figure)")
+        page.locator(f"[data-copy-link={name}-figure]").click()
+        expect(page.locator("#notices .notice")).to_be_in_viewport()
+        assert page.evaluate(COVERED) == []
+    expect(page.locator("#notices .notice")).to_have_count(0)
