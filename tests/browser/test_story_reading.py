@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pytest
 from playwright.sync_api import expect
@@ -95,8 +96,10 @@ def test_every_toggle_of_the_first_three_demos_shows_what_python_would(visit):
 
 
 def test_every_released_anchor_lands_on_its_chapter(visit):
-    for anchor in ("friends", "columns", "direction", "train", "paper", "reproduce", "defend", "matters", "notes"):
-        chapter = visit(f"#{anchor}").locator(f"#{anchor}")
+    page = visit("#paper")
+    for anchor in ("paper", "friends", "columns", "direction", "train", "reproduce", "defend", "matters", "notes"):
+        page.evaluate("(id) => (location.hash = id)", anchor)
+        chapter = page.locator(f"#{anchor}")
         expect(chapter.locator("h2")).to_be_in_viewport()
         expect(chapter.locator("p, dl").first).to_be_in_viewport()
 
@@ -107,13 +110,17 @@ def test_every_released_choice_is_shown_by_its_link(visit):
     page = visit("?" + "&".join(map("=".join, shown_as.items())))
     expect(slot(page, "applicant.says")).to_contain_text("Applicant 48 has")
     expect(page.get_by_label("Correlation", exact=True)).to_be_checked()
-    for name in RELEASED.keys() - shown_as.keys() - {"embed"}:
-        rule = RELEASED[name]
-        value = "Age" if name in ("column", "keep") else rule.get("options", [rule.get("min")])[-1]
-        value = rule["max"] if str(value) == rule["default"] else value
-        page = visit(f"?{name}={value}" + "&columns=custom" * (name == "keep"))
-        assert page.evaluate("(name) => fwt.choices[name]", name) == str(value)
-        expect(page.locator(f"[data-choice={name}]").filter(visible=True).first, name).to_be_attached()
+    links = (
+        "theme=dark&split=4&attack=single&column=Age&angle=30&alpha=2&rate=0.05&links=none",
+        "reveal=50&data=recidivism&change=relative&repeats=5&columns=custom&keep=Age",
+        "depth=student&model=plain&prediction=far&beta=2&gamma=2",
+    )
+    assert {name for link in links for name, _ in parse_qsl(link)} == RELEASED.keys() - shown_as.keys() - {"embed"}
+    for link in links:
+        visit(f"?{link}")
+        for name, value in parse_qsl(link):
+            assert page.evaluate("(name) => fwt.choices[name]", name) == value
+            expect(page.locator(f"[data-choice={name}]").filter(visible=True).first, name).to_be_attached()
     for demo in RELEASED["embed"]["options"][1:]:
         expect(visit(f"?embed={demo}").locator(".figure, nav").filter(visible=True)).to_have_id(f"{demo}-figure")
 
@@ -143,7 +150,7 @@ def test_the_chapters_are_in_reach_and_back_keeps_the_choices(visit):
     page.get_by_label("Relative change").check()
     for move, anchor in ((page.go_back, ""), (page.go_forward, "#paper")):
         move()
-        expect(page).to_have_url(re.compile(rf"\?column=OwnsHouse&change=relative{anchor}$"))
+        expect(page).to_have_url(re.compile(rf"\?change=relative&column=OwnsHouse{anchor}$"))
         expect(page.get_by_label("Relative change")).to_be_checked()
         expect(slot(page, "columns.says")).to_contain_text("Owns a home")
 
