@@ -90,7 +90,10 @@ class Sketch:
         """Laid out afresh, for dots of n × 2 `sizes` on a `board` in pixels. Unchanged unless that is tidier."""
         links, pixels = self.as_links(), np.array(board) / 100
         width, height = sizes.max(axis=0).tolist()
-        places = (untangled(links, board, (width + 2, height + 2)) / pixels).clip(0, 100).round(1)
+        # As far from the edge as a new dot, so that the drawing still fits a narrower window.
+        left, top = np.maximum(EDGE * pixels - (width / 2, height / 2), 0).astype(int).tolist()
+        places = untangled(links, (board[0] - 2 * left, board[1] - 2 * top), (width + 2, height + 2))
+        places = (np.add(places, (left, top)) / pixels).clip(0, 100).round(1)
         before = clutter(links, np.array([(dot.x, dot.y) for dot in self.dots]) * pixels, sizes)
         after = clutter(links, places * pixels, sizes)
         if after.overlaps > before.overlaps or after.underpasses > before.underpasses or sum(after) >= sum(before):

@@ -86,7 +86,7 @@ def seat(links: Links, grid: Grid, start: np.ndarray, strangers: np.ndarray, str
 
     at = _nearest_seats(grid, start, np.argsort(-links.degree, kind="stable"))
     # For a link between any two seats: whether it would cross each link, how many in all, and under how many boxes.
-    crosses = np.array([_crossers(grid, at[one], at[other]) for one, other in zip(source, target, strict=True)])
+    crosses = np.array([_crossers(grid, *ends) for ends in np.column_stack([at[source], at[target]]).tolist()])
     crosses = crosses.reshape(links.count, *grid.taken.shape)
     crossings, underpasses = crosses.sum(axis=0, dtype=np.int16), grid.under[at].sum(axis=0, dtype=np.int16)
     own = [np.flatnonzero((source == person) | (target == person)) for person in range(people)]
@@ -113,7 +113,7 @@ def seat(links: Links, grid: Grid, start: np.ndarray, strangers: np.ndarray, str
             if now != was:
                 underpasses += grid.under[now].view(np.int8) - grid.under[was].view(np.int8)
                 for link in own[person]:
-                    moved = _crossers(grid, at[source[link]], at[target[link]])
+                    moved = _crossers(grid, at.item(source[link]), at.item(target[link]))
                     crossings += moved.view(np.int8) - crosses[link].view(np.int8)
                     crosses[link] = moved
     return grid.seats[at].astype(int)

@@ -1,8 +1,12 @@
 """The projector and the sheets, without a browser."""
 
+import re
+
 import pytest
 
+from friends_who_tell.app.classroom import drawing
 from friends_who_tell.app.classroom.choices import ClassChoices
+from friends_who_tell.app.classroom.lesson import Lesson
 from friends_who_tell.app.classroom.preview import Preview
 from friends_who_tell.app.classroom.projector import Projector
 from friends_who_tell.app.classroom.sheets import Sheets
@@ -27,3 +31,17 @@ def test_the_screen_and_the_key_give_the_same_marks(code, clubs):
 )
 def test_a_code_is_whatever_a_teacher_types(code):
     assert f"“{code}”" in Stage(Preview, ClassChoices, code=code).demo.lesson.title().striptags()
+
+
+@pytest.mark.parametrize("name", ["欧阳小明", "Maximiliano"])
+def test_other_names_keep_the_picture_and_stay_on_their_cards(monkeypatch, name):
+    def picture():
+        return str(drawing.network(Lesson("oak", 10, 2, 85, "class"), "lying"))
+
+    usual = picture()
+    monkeypatch.setattr(drawing, "name", lambda pupil: name)
+    other = picture()
+    texts = re.compile(r'<text class="name".*?</text>')
+    assert texts.sub("", other) == texts.sub("", usual)
+    widths = [int(re.search(r'textLength="(\d+)"', text)[1]) for text in texts.findall(other)]
+    assert len(widths) == 10 and max(widths) < drawing.LYING.width
