@@ -33,17 +33,9 @@ def set_up(for_tests: bool) -> None:
         return
     step("Making .venv", sys.executable, "-m", "venv", VENV)
     target = f"{HERE}[test]" if for_tests else HERE
-    step(
-        "Installing the packages",
-        PYTHON,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "--disable-pip-version-check",
-        "-e",
-        target,
-    )
+    # Compiling every module of every package takes half of pip's time, and few of them are ever imported.
+    options = ("--quiet", "--disable-pip-version-check", "--no-compile", "--no-user")
+    step("Installing the packages", PYTHON, "-m", "pip", "install", *options, "-e", target)
     if for_tests and not (shutil.which("chromium") or shutil.which("chromium-browser")):
         step("Installing Chromium for the tests", PYTHON, "-m", "playwright", "install", "chromium")
     (tests if for_tests else site).touch()

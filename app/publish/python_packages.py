@@ -15,16 +15,15 @@ from .cache import PACKAGE, digest, keep, kept, lock, recall
 from .downloads import PINS, download_all, in_node, npm_files, say, wheel
 
 SHIPPED = (
-    *("numpy", "bokeh", "panel", "param", "jinja2", "markupsafe", "packaging"),
-    *("pyviz-comms", "pyyaml", "openpyxl", "et-xmlfile"),
+    *("numpy", "bokeh", "panel", "param", "markupsafe", "packaging"),
+    *("pyviz-comms", "openpyxl", "et-xmlfile"),
 )
 #: Packages that are bundles of their own, fetched on demand. Each has a warm-up in in_node/trace.py.
 LATE = ("openpyxl",)
 COMPILER = ("pyodide-build", "rich", "packaging", "platformdirs")
 NEVER_USED = re.compile(r"/tests/|^panel/dist/(?!css/|assets/)|^bokeh/server/static/|\.data/|linux-gnu\.so$|\.pyi$")
-#: Panel checks that its styles exist, and never opens them. A visitor's file may name any encoding, and Pyodide's own
-#: modules load each other late.
-WHOLE = ("packages/panel/theme/css/", "stdlib/encodings/", "stdlib/pyodide/", "stdlib/_pyodide/")
+#: A visitor's file may name any encoding, and Pyodide's own modules load each other late.
+WHOLE = ("stdlib/encodings/", "stdlib/pyodide/", "stdlib/_pyodide/")
 SHORTCUTS = PACKAGE / "app/panel_shortcuts.py"
 SCRIPTS = Path(__file__).with_name("in_node")
 

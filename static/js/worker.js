@@ -42,10 +42,11 @@ async function boot({ module, bundles, restarted }) {
   // A fatal error may come in any background task, where nothing else would hear of it.
   pyodide._api.on_fatal = crash;
   // Nothing that is made while starting is garbage. app/worker.py turns the collector on again.
-  const folder = pyodide.runPython("import gc, importlib, site; gc.disable(); site.getsitepackages()[0]");
+  const folder = pyodide.runPython("import gc, site, sys; gc.disable(); site.getsitepackages()[0]");
   const install = async (name) => {
     unpack(await take(name), folder);
-    pyodide.runPython("importlib.invalidate_caches()");
+    // Python remembers what each folder held. importlib.invalidate_caches() would load a large package to forget it.
+    pyodide.runPython("for _ in [path for path in sys.path_importer_cache if 'site-packages' in path]: del sys.path_importer_cache[_]");
   };
   for (const name of bundles) await install(name);
   tell("stage", "app");
