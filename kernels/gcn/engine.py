@@ -62,6 +62,6 @@ def sparse(pattern: primitives.Pattern, values: np.ndarray) -> np.ndarray:
     return (_simd if _simd and values.dtype == np.float32 else primitives).sparse(pattern, values)
 
 
-def mask(values: np.ndarray, dropout: Stream | None) -> np.ndarray:
-    """See `primitives.mask`."""
-    return (_simd if _simd and values.dtype == np.float32 else primitives).mask(values, dropout)
+def activate(values: np.ndarray, dropout: Stream | None) -> tuple[np.ndarray, np.ndarray]:
+    """See `primitives.activate`."""
+    return (_simd if _simd and values.dtype == np.float32 else primitives).activate(values, dropout)

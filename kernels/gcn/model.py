@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from ..randomness import Stream
-from .engine import dense, mask
+from .engine import activate, dense
 from .mixing import Mixing
 
 HIDDEN = 32
@@ -63,7 +63,7 @@ class GCN:
 
     def logits(self, z: np.ndarray, mixing: Mixing) -> np.ndarray:
         """Â·relu(Z)·B + b for the rows of `mixing`, with no dropout."""
-        hidden = z * mask(z, None)
+        hidden, _ = activate(z, None)
         return mixing.times(dense(hidden, self.second[:-1])) + self.second[-1]
 
     def evaluate(self, z: np.ndarray, targets: Targets) -> tuple[float, int]:
@@ -78,8 +78,7 @@ class GCN:
         """The mean negative log-likelihood, and its gradients for `first` and `second`."""
         outgoing, bias = self.second[:-1], self.second[-1]
 
-        gate = mask(z, dropout)
-        hidden = z * gate
+        hidden, gate = activate(z, dropout)
         messages = dense(hidden, outgoing)
         logits = targets.mixing.times(messages) + bias
         loss, d_logits = _cross_entropy(logits, targets.answers)
@@ -117,16 +116,15 @@ class _TwoClassGCN(GCN):
         return errors, difference[:-1, 0]
 
     def evaluate(self, z: np.ndarray, targets: Targets) -> tuple[float, int]:
-        hidden = mask(z, None)
-        hidden *= z
+        hidden, _ = activate(z, None)
         errors, _ = self._errors(hidden, targets)
         return float(np.logaddexp(0, errors).sum()) / len(errors), int(np.count_nonzero(errors < 0))
 
     def gradients(
         self, inputs: np.ndarray, z: np.ndarray, targets: Targets, dropout: Stream | None
     ) -> tuple[float, np.ndarray, np.ndarray]:
-        gate = mask(z, dropout)
-        errors, v = self._errors(z * gate, targets)
+        hidden, gate = activate(z, dropout)
+        errors, v = self._errors(hidden, targets)
         losses = np.logaddexp(0, errors)
 
         d_logits = np.exp(errors - losses)

@@ -45,17 +45,17 @@ def sparse(pattern: Pattern, values: np.ndarray) -> np.ndarray:
     return result.T
 
 
-def mask(values: np.ndarray, dropout: Stream | None) -> np.ndarray:
-    """The factor that makes values·factor = dropout(relu(values)), which is also that function's slope.
+def activate(values: np.ndarray, dropout: Stream | None) -> tuple[np.ndarray, np.ndarray]:
+    """dropout(relu(values)) for an m × k matrix, and the gate: that function's slope, so that it equals values·gate.
 
-    It is 0 where a value is not positive. Elsewhere it is 1 with no dropout, and otherwise 2 where u ≥ 0.5 and 0 below.
+    The gate is 0 where a value is not positive. Elsewhere it is 1 with no dropout, and otherwise 2 if u ≥ 0.5, else 0.
     """
     passes = values > 0
-    if dropout is None:
-        return passes.astype(values.dtype)
-    words = scramble(dropout.reserve(values.size), values.size)
-    # u ≥ 0.5 is the word's top bit, which as a signed number is its sign.
-    passes &= words.view(np.int32).reshape(values.shape) < 0
-    factor = passes.astype(values.dtype)
-    factor += factor
-    return factor
+    if dropout is not None:
+        words = scramble(dropout.reserve(values.size), values.size)
+        # u ≥ 0.5 is the word's top bit, which as a signed number is its sign.
+        passes &= words.view(np.int32).reshape(values.shape) < 0
+    gate = passes.astype(values.dtype)
+    if dropout is not None:
+        gate += gate
+    return values * gate, gate

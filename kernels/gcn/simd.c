@@ -1,11 +1,20 @@
 // The three primitives of primitives.py, in float32 with WebAssembly SIMD.
 //
 // The module works on NumPy's own memory, so it has no libc, no static data and no stack.
+// Python calls the exports as built-in functions, since a call through ctypes takes longer than a small product does.
 // To rebuild simd.wasm, run: python tests/kernels/test_simd_module.py
 
 typedef float floats __attribute__((vector_size(16), aligned(4)));
 typedef unsigned words __attribute__((vector_size(16), aligned(4)));
 typedef int flags __attribute__((vector_size(16), aligned(4)));
+
+// How a NumPy array begins. simd.py checks that it does.
+typedef struct {
+  int references, type;
+  void *data;
+  int dimensions;
+  const int *shape, *strides;
+} Array;
 
 #define EXPORT __attribute__((visibility("default")))
 #define INLINE static inline __attribute__((always_inline))
@@ -61,8 +70,8 @@ INLINE float dot(const float *left, const float *right, int inner) {
 
 // out (height × width, all zeros) = left (height × inner) · right (inner × width).
 // Left's entry (i, k) is at i·down + k·across, so a transposed matrix needs no copy.
-EXPORT void fwt_dense(const float *left, const float *right, float *out, int height, int inner, int width, int down,
-                      int across) {
+INLINE void dense(const float *left, const float *right, float *out, int height, int inner, int width, int down,
+                  int across) {
   if (width == 1 && across == 1) {
     for (int i = 0; i < height; i++) out[i] = dot(left + i * down, right, inner);
     return;
@@ -76,7 +85,7 @@ EXPORT void fwt_dense(const float *left, const float *right, float *out, int hei
 }
 
 // Row i of out (height × width) = the sum of the rows members[starts[i]:starts[i + 1]] of values.
-EXPORT void fwt_sparse(const int *starts, const int *members, const float *values, float *out, int height, int width) {
+INLINE void sparse(const int *starts, const int *members, const float *values, float *out, int height, int width) {
   for (int i = 0; i < height; i++, out += width) {
     const int *first = members + starts[i], *end = members + starts[i + 1];
     int j = 0;
@@ -108,11 +117,42 @@ INLINE floats factor(floats values, words t, int dropout) {
   return (floats)(passes & ((flags)t >> 31) & (flags)(floats){2, 2, 2, 2});
 }
 
-// out = the factor that makes values·factor = dropout(relu(values)), from the draws that follow `counter`.
-EXPORT void fwt_mask(const float *values, float *out, int count, unsigned counter, int dropout) {
+// out = dropout(relu(values)) and gate = its slope, from the draws that follow `counter`.
+INLINE void activate(const float *values, float *out, float *gate, int count, unsigned counter, int dropout) {
   const unsigned stride = 0x6D2B79F5;
   words t = counter + (words){1, 2, 3, 4} * stride;
   int i = 0;
-  for (; i + 4 <= count; i += 4, t += 4 * stride) FOUR(out + i) = factor(FOUR(values + i), t, dropout);
-  for (; i < count; i++, t += stride) out[i] = factor((floats){values[i]}, t, dropout)[0];
+  for (; i + 4 <= count; i += 4, t += 4 * stride) {
+    floats four = FOUR(values + i), slope = factor(four, t, dropout);
+    FOUR(gate + i) = slope;
+    FOUR(out + i) = four * slope;
+  }
+  for (; i < count; i++, t += stride) {
+    gate[i] = factor((floats){values[i]}, t, dropout)[0];
+    out[i] = values[i] * gate[i];
+  }
+}
+
+// Each export has CPython's METH_FASTCALL form, takes only arrays, and returns the None that it is bound to.
+
+EXPORT void *fwt_dense(void *none, const Array *const *given, int count) {
+  const Array *left = given[0], *right = given[1], *out = given[2];
+  dense(left->data, right->data, out->data, left->shape[0], left->shape[1], right->shape[1], left->strides[0] / 4,
+        left->strides[1] / 4);
+  return none;
+}
+
+EXPORT void *fwt_sparse(void *none, const Array *const *given, int count) {
+  const Array *starts = given[0], *members = given[1], *values = given[2], *out = given[3];
+  sparse(starts->data, members->data, values->data, out->data, out->shape[0], out->shape[1]);
+  return none;
+}
+
+// A fourth array holds the counter, and turns dropout on.
+EXPORT void *fwt_activate(void *none, const Array *const *given, int count) {
+  const Array *values = given[0], *out = given[1], *gate = given[2];
+  int size = values->shape[0] * values->shape[1];
+  if (count == 4) activate(values->data, out->data, gate->data, size, *(unsigned *)given[3]->data, 1);
+  else activate(values->data, out->data, gate->data, size, 0, 0);
+  return none;
 }

@@ -20,7 +20,7 @@ from friends_who_tell.kernels.randomness import Stream
 assert engine.accelerated()
 stream, sizes = Stream(3), (1, 2, 3, 7, 13, 29, 131)
 random = lambda *shape: stream.normal(*shape).astype(np.float32)
-errors = {"dense": 0.0, "sparse": 0.0, "mask": 0.0}
+errors = {"dense": 0.0, "sparse": 0.0, "activate": 0.0}
 def compare(name, one, other):
     assert one.shape == other.shape and one.dtype == other.dtype
     errors[name] = max(errors[name], float(np.abs(one - other).max()))
@@ -33,11 +33,12 @@ for m, k, c in itertools.product(sizes, repeat=3):
     pattern = primitives.Pattern(starts_of(lengths), (stream.uniform(int(lengths.sum())) * k).astype(np.intp), k)
     values = random(k, c)
     compare("sparse", engine.sparse(pattern, values), primitives.sparse(pattern, values))
-    compare("mask", engine.mask(values, None), primitives.mask(values, None))
-    compare("mask", engine.mask(values, Stream(-m)), primitives.mask(values, Stream(-m)))
+    for dropout in (lambda: None, lambda: Stream(-m)):
+        for one, other in zip(engine.activate(values, dropout()), primitives.activate(values, dropout()), strict=True):
+            compare("activate", one, other)
 errors""",
     )
-    assert errors["mask"] == 0 and errors["sparse"] < 1e-5 and errors["dense"] < 1e-4
+    assert errors["activate"] == 0 and errors["sparse"] < 1e-5 and errors["dense"] < 1e-4
 
 
 RUN = """
