@@ -15,6 +15,7 @@ from friends_who_tell.app.publish import downloads
 from friends_who_tell.app.publish.build import build
 from friends_who_tell.app.publish.prose import render_prose
 from support import CHECKOUT
+from support.data import data_folder, made_up_table
 from support.hosts import hosted
 
 CHAPTERS = sorted(CHECKOUT.glob("content/story/*.md"))
@@ -48,9 +49,10 @@ def test_licenses_travel_with_the_site(site):
         assert phrase.casefold() in text.casefold()
 
 
-def test_a_warm_rebuild_runs_no_program_and_gives_the_same_files(site, monkeypatch):
+def test_a_warm_rebuild_runs_no_program_and_gives_the_same_files(site, monkeypatch, tmp_path):
     monkeypatch.setattr(downloads.subprocess, "run", None)
-    assert build() == site
+    with data_folder(tmp_path, made_up_table()):
+        assert build() == site
 
 
 def test_a_placeholder_with_no_fact_fails_the_build():

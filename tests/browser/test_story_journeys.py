@@ -5,9 +5,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from friends_who_tell.app import datasets
 from friends_who_tell.app.story.page import PAGE
+from friends_who_tell.kernels.paper import runs
+from friends_who_tell.kernels.splits import make_split
+from friends_who_tell.kernels.steps import finish
 from support import EXPECTED
 from support.browser import downloaded, idle, live, python, settled, slot, unfolded
+from support.data import data_folder, made_up_table
 
 PATH = ""
 
@@ -118,7 +123,7 @@ def test_forcing_orthogonality(story):
     expect(slot(story, "train.force_says")).to_contain_text(re.compile("all but at right angles.* guesses [89]"))
 
 
-def test_recidivism_loads_on_demand_and_a_failed_download_can_be_tried_again(story):
+def test_recidivism_loads_on_demand_and_a_failed_download_can_be_tried_again(story, tmp_path):
     assert not any("recidivism" in path or "openpyxl" in path for path, _ in story.server.sent)
     story.get_by_label("Recidivism").check()
     story.server.faults["recidivism"] = "missing"
@@ -127,10 +132,13 @@ def test_recidivism_loads_on_demand_and_a_failed_download_can_be_tried_again(sto
     story.server.faults.clear()
     story.get_by_role("button", name="Train and attack").click()
     idle(story)
-    figures = python(story, "import sys\nsys.modules['friends_who_tell.app.datasets'].load('recidivism').links.count")
-    assert figures == 311_870
+    with data_folder(tmp_path, made_up_table()):
+        network = datasets.load("recidivism")
+    run = finish(runs.run(network, make_split(network.people)))
     scores = [float(text) for text in re.findall(r"([\d.]+)% right", slot(story, "train.says").text_content())]
-    assert scores == pytest.approx([54.03, 88.69], abs=0.15)  # 0.1, and the page's rounding.
+    assert scores[0] == pytest.approx(run.attack.accuracy, abs=0.8)  # One guess in 140 may turn on rounding.
+    links = python(story, "from friends_who_tell.app import datasets\ndatasets.load('recidivism').links.count")
+    assert links == network.links.count
 
 
 def test_an_error_in_python_is_reported_and_the_page_goes_on(story):

@@ -14,6 +14,7 @@ from friends_who_tell.kernels.randomness import Stream
 from friends_who_tell.kernels.splits import SPLITS, make_split
 from friends_who_tell.kernels.steps import finish
 from support import AUTHORS, EXPECTED, reference
+from support.data import loaded_or_skipped
 
 
 def test_the_data(network):
@@ -83,7 +84,7 @@ def test_links_made_without_gender():
 
 
 def test_recidivism():
-    network = datasets.load("recidivism")
+    network = loaded_or_skipped("recidivism")
     assert (network.people, network.links.count) == (18_876, 311_870)
     for model, expected in {"plain": (88.24, 54.64), "dpgcn": (88.69, 54.03)}.items():
         run = finish(runs.run(network, make_split(network.people), model))
@@ -92,7 +93,7 @@ def test_recidivism():
 
 @pytest.mark.parametrize("name", datasets.NAMES)
 def test_the_browsers_copy_of_the_data_loses_nothing(name):
-    whole, copy = datasets.load(name), datasets.unpack(datasets.prepared(name))
+    whole, copy = loaded_or_skipped(name), datasets.unpack(datasets.prepared(name))
     for part in ("values", "secret", "label", "names"):
         assert np.array_equal(getattr(whole, part), getattr(copy, part))
     assert np.array_equal(whole.links.neighbors, copy.links.neighbors)
