@@ -2,13 +2,14 @@
 
 import json
 import re
+import threading
 
 import pytest
 from playwright.sync_api import expect
 
 from friends_who_tell.app.publish.folder import replace_site
 from friends_who_tell.app.publish.runtime import STALL_SECONDS
-from support.browser import SCHOOL, idle, live, slot, unfolded
+from support.browser import PATIENCE, SCHOOL, idle, live, python, slot, unfolded
 from support.hosts import hosted
 
 PLACES = "[...document.querySelectorAll('.figure')].map((figure) => figure.offsetTop)"
@@ -55,7 +56,7 @@ def test_nothing_jumps_and_a_second_visit_works_offline(host, page):
     assert sum(size for path, size in host.sent if not path.endswith(".bin")) < 1_000_000
     host.faults.clear()
     assert live(page).evaluate(PLACES) == before
-    assert sum(size for path, size in host.sent) < 14_000_000
+    assert sum(size for path, size in host.sent if path.endswith(".bin")) < 10_000_000
 
     page.evaluate("navigator.serviceWorker.ready.then(() => 0)")
     host.faults[""] = "broken"
@@ -112,7 +113,7 @@ def failed_with(page, message, retry):
     expect(slot(page, "friends.says")).to_contain_text("320 of 350")
 
 
-@pytest.mark.parametrize("file", ["wasm", "drawing", "worker"])
+@pytest.mark.parametrize("file", ["wasm", "worker"])
 @pytest.mark.parametrize(
     ("fault", "message"),
     [("missing", "is missing"), ("cut", "damaged"), ("wrong", "damaged"), ("broken", "connection broke")],
@@ -130,10 +131,61 @@ def test_a_stalled_download_and_retry(host, page):
     host.faults["stdlib"] = "stalled"
     page.goto(host.url + "?split=2")
     failed_with(page, "stalled", retry=True)
+    page.evaluate("window.samePage = true")
+    host.faults = {"": "broken"}
+    page.get_by_role("button", name="Retry").click()
+    failed_with(page, "connection broke", retry=True)
+    page.locator("#status").get_by_role("button", name="Dismiss").click()
+    failed_with(page, "The live figures are off", retry=True)
+
     host.faults.clear()
-    with page.expect_navigation():
-        page.get_by_role("button", name="Retry").click()
+    page.get_by_role("button", name="Retry").click()
     expect(slot(live(page), "friends.source")).to_contain_text("Split 2,")
+    assert page.evaluate("window.samePage")
+
+
+def test_a_fatal_error_restarts_python_unless_it_comes_straight_back(host, page):
+    def kill():
+        python(page, "import asyncio, ctypes\nasyncio.get_event_loop().call_later(0.1, ctypes.string_at, -8, 4)\n0")
+
+    page.goto(host.url + "?split=2")
+    live(page)
+    with page.expect_worker(timeout=PATIENCE):
+        kill()
+    expect(page.locator("#notices")).to_contain_text("was restarted")
+    live(page).evaluate("fwt.choose({split: 3})")
+    expect(slot(page, "friends.source")).to_contain_text("Split 3,")
+
+    page.evaluate("performance.now = () => 0")
+    kill()
+    expect(page.locator("#status")).to_contain_text("stopped with an error")
+    expect(page.get_by_role("button", name="Retry")).to_be_visible()
+
+
+def test_neither_broken_storage_nor_missing_plots_stop_a_run(host, page):
+    page.add_init_script("Cache.prototype.match = () => Promise.reject(new Error('damaged'))")
+    host.faults["assets/drawing."] = "missing"
+    page.goto(host.url + "?model=plain")
+    live(page).get_by_role("button", name="Train and attack").click()
+    expect(slot(page, "train.says")).to_contain_text("88.9%")
+    expect(page.locator("#notices")).to_contain_text("The curves could not be downloaded")
+
+
+def test_the_service_worker_makes_way_for_a_later_slow_app_on_this_machine(host, page):
+    page.goto(host.url + "check/")
+    live(page).evaluate("navigator.serviceWorker.ready.then(() => 0)")
+    host.files = {"index.html": b"<!doctype html><h1>Another app</h1>"}
+    host.faults["index.html"] = "held"
+    # Longer than the service worker waits for a page anywhere else.
+    threading.Timer(4, host.faults.clear).start()
+    page.goto(host.url)
+    expect(page.locator("h1")).to_have_text("Another app")
+    left = "Promise.all([navigator.serviceWorker.getRegistrations(), caches.keys()]).then((all) => all.flat().length)"
+    for _ in range(150):
+        if not page.evaluate(left):
+            break
+        page.wait_for_timeout(200)
+    assert not page.evaluate(left)
 
 
 def test_no_webassembly(host, page):
