@@ -15,7 +15,7 @@ from .ui.words import words
 
 say = words("cli").plain
 
-COMMANDS = ("serve", "build", "run", "defend", "check", "protect")
+COMMANDS = ("serve", "build", "run", "defend", "check", "protect", "translate")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -12,7 +12,7 @@ from typing import Any
 from ..publish.cache import PACKAGE
 from ..ui.words import words
 
-say = words("classroom").under("lab").plain
+say = words("lab").plain
 
 #: Each file, and whether it is solved.
 NOTEBOOKS = {"lab.ipynb": False, "lab-solved.ipynb": True}

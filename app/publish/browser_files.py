@@ -14,11 +14,11 @@ HOST_ONLY = (
     *("app/story/build/", "app/classroom/build", "app/classroom/lab", "app/check/build"),
     *("kernels/paper/similarity.py", "kernels/gcn/scipy_sparse.py", "content/data/"),
 )
-SUFFIXES = (".py", ".wasm", ".toml")
+SUFFIXES = (".py", ".wasm")
 
 
 def own_files() -> dict[str, bytes]:
-    """The app, the kernels and their words, by the path that each has beside the other packages."""
+    """The app and the kernels, by the path that each has beside the other packages."""
     paths = sorted(path for folder in ("app", "kernels", "content") for path in (PACKAGE / folder).rglob("*"))
     named = {path.relative_to(PACKAGE).as_posix(): path for path in paths if path.suffix in SUFFIXES}
     return {f"{NAME}/{name}": path.read_bytes() for name, path in named.items() if not name.startswith(HOST_ONLY)}

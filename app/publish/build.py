@@ -5,9 +5,12 @@ import logging
 import re
 from collections.abc import Collection
 from importlib import import_module
+from pathlib import Path
 
+from ..ui.language import speaking
 from .cache import digest
 from .downloads import say
+from .languages.catalogs import FOLDER, Edition, editions
 from .site import Site, static_text
 
 #: The modules whose `render(site)` returns files by path.
@@ -17,12 +20,13 @@ SMALL_ASSET = re.compile(rb"assets/[\w.-]+\.(?:svg|woff2)")
 log = logging.getLogger(__name__)
 
 
-def _service_worker(site: Site, edition: str) -> bytes:
-    pages = [path for path in site.files if path.endswith(".html") and site.edition_of(path) == edition]
+def _service_worker(site: Site, edition: Edition, paths: Collection[str]) -> bytes:
+    """A visit keeps only its own language's pages for use offline."""
+    pages = [path for path in paths if path.endswith(".html")]
     named = {found.decode() for path in pages for found in SMALL_ASSET.findall(site.files[path])}
     shell = sorted([*pages, *named])
     constants = {
-        "ROOT": "../" * edition.count("/"),
+        "ROOT": "../" * edition.folder.count("/"),
         "VERSION": digest(*(site.files[path] for path in shell)),
         "SHELL": [path.removesuffix("index.html") for path in shell],
         "RUNTIME": sorted(path for path in site.files if path.endswith(".bin")),
@@ -31,13 +35,26 @@ def _service_worker(site: Site, edition: str) -> bytes:
     return ("".join(lines) + static_text("js/offline.js")).encode()
 
 
-def build(url: str = "", parts: Collection[str] = PARTS) -> dict[str, bytes]:
-    """Every file of the site, by its path. Pages come last, so that a copy in progress never names a missing file."""
-    site = Site(url)
+def _render(site: Site, parts: Collection[str]) -> list[str]:
+    """Add the files of one edition, and return their paths."""
+    files = {}
     for part in parts:
-        log.info(say("rendering", name=part))
-        for path, data in import_module(PARTS[part], __package__).render(site).items():
-            site.files[path] = data.encode() if isinstance(data, str) else data
+        log.info(say("rendering", name=site.edition.folder + part))
+        with speaking(site.edition.language):
+            files |= import_module(PARTS[part], __package__).render(site)
+    for path, data in files.items():
+        site.files[site.edition.folder + path] = data.encode() if isinstance(data, str) else data
+    return [site.edition.folder + path for path in files]
+
+
+def build(url: str = "", parts: Collection[str] = PARTS, languages: Path = FOLDER) -> dict[str, bytes]:
+    """Every file of the site, by its path. Pages come last, so that a copy in progress never names a missing file."""
+    site, rendered = Site(url, editions(languages)), []
     for edition in site.editions:
-        site.files[f"{edition}offline.js"] = _service_worker(site, edition)
+        if edition.behind:
+            log.warning(edition.to_do())
+        site.edition = edition
+        rendered.append(_render(site, parts))
+    for edition, paths in zip(site.editions, rendered, strict=True):
+        site.files[f"{edition.folder}offline.js"] = _service_worker(site, edition, paths)
     return dict(sorted(site.files.items(), key=lambda item: not item[0].startswith("assets/")))

@@ -48,10 +48,13 @@ def _shown(value: object) -> object:
     return spoken().figure(str(value)) if isinstance(value, float) else value
 
 
+def translated(markdown: str) -> str:
+    return reworded(markdown, spoken().tables.get(PROSE, {}).get)
+
+
 def render_prose(text: str, facts: Mapping[str, Any], figure: Callable[[str], str] = str) -> Markup:
     """A placeholder with no fact raises. A line `[[name]]` becomes `figure(name)`."""
     blanks = jinja2.Environment(undefined=jinja2.StrictUndefined, finalize=_shown)
     blanks.filters.update(FILTERS)
-    text = reworded(text, spoken().tables.get(PROSE, {}).get)
-    html = _markdown().render(blanks.from_string(text).render(facts))
+    html = _markdown().render(blanks.from_string(translated(text)).render(facts))
     return Markup(FIGURE.sub(lambda found: figure(found[1]), html))

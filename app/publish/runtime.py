@@ -10,16 +10,19 @@ from pathlib import Path
 from ...kernels import network
 from ...kernels.paper import similarity
 from .. import datasets
+from ..ui.language import Language
+from ..worker import LANGUAGE_FILE
 from .browser_files import archive, imported, installed_path, own_files
 from .cache import PACKAGE, digest, kept
 from .data_files import MissingData, data_file
 from .downloads import npm_files, say, wheel
+from .languages.messages import PROSE
 from .python_packages import LATE, compiled, used_sources
 
 #: What every live page downloads before it starts. Any other file comes when a demo asks for it, through `Host.need`.
-FIRST = ("worker", "lock", "pyodide", "glue", "wasm", "stdlib", "packages", "app")
+FIRST = ("worker", "lock", "pyodide", "glue", "wasm", "stdlib", "packages", "app", "words")
 #: Those of FIRST that the worker unpacks among Python's packages.
-BUNDLES = ("packages", "app")
+BUNDLES = ("packages", "app", "words")
 #: How long no byte may arrive before a download counts as stalled.
 STALL_SECONDS = 30
 
@@ -63,6 +66,13 @@ def _recidivism() -> bytes:
     return kept(f"data/{key}", lambda: bundle(_data("recidivism")))
 
 
+def packed_words(language: Language) -> bytes:
+    """One language's sentences and conventions, which is all that its pages do not share with the others."""
+    tables = {name: table for name, table in language.tables.items() if name != PROSE}
+    text = json.dumps(vars(language) | {"tables": tables}, ensure_ascii=False, separators=(",", ":"))
+    return gzipped(bundle({installed_path(LANGUAGE_FILE): text.encode()}))
+
+
 def pack_runtime() -> Runtime:
     pyodide, own = npm_files("pyodide"), own_files()
     python = compiled(used_sources(imported(own)) | {"app": own | _data("german")})
@@ -74,7 +84,7 @@ def pack_runtime() -> Runtime:
         "glue": pyodide["pyodide.asm.mjs"],
         "wasm": pyodide["pyodide.asm.wasm"],
         "stdlib": archive(python["stdlib"]),
-        **{name: bundle(python[name]) for name in (*BUNDLES, *LATE)},
+        **{name: bundle(python[name]) for name in ("packages", "app", *LATE)},
         "drawing": _drawing(),
     }
     absent = {}

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import math
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -20,14 +21,17 @@ from ..ui.page import Page
 from ..ui.words import words
 from .cache import PACKAGE, digest
 from .downloads import npm_files
+from .languages.catalogs import Edition
+from .languages.twins import twins
 from .results import shipped
-from .runtime import BUNDLES, FIRST, STALL_SECONDS, pack_runtime
+from .runtime import BUNDLES, FIRST, STALL_SECONDS, pack_runtime, packed_words
 from .styles import lowered
 
 Result = TypeVar("Result")
 
 STATIC = PACKAGE / "static"
-SHARED_SCRIPTS = ("notices.js", "bridge.js", "slots.js", "results.js", "links.js", "steady.js")
+SHARED_STYLES = ("base.css", "figures.css", "status.css", "languages.css")
+SHARED_SCRIPTS = ("notices.js", "bridge.js", "slots.js", "results.js", "links.js", "steady.js", "languages.js")
 SERIF, SANS = "@fontsource-variable/source-serif-4", "@fontsource-variable/source-sans-3"
 FONTS = (
     ("Source Serif 4", SERIF, "latin", "normal"),
@@ -42,14 +46,18 @@ def static_text(*paths: str) -> str:
     return "\n".join((STATIC / path).read_text(encoding="utf-8") for path in paths)
 
 
+def _css_string(text: str) -> Markup:
+    return Markup('"{}"'.format(re.sub(r'["\\<\n]', lambda found: f"\\{ord(found[0]):x} ", text)))
+
+
 class Site:
     """The files of a build, by their path in the site. `url` is its public address with a final slash, or empty."""
 
-    def __init__(self, url: str = "") -> None:
+    def __init__(self, url: str, editions: Sequence[Edition]) -> None:
         self.url = url and url.rstrip("/") + "/"
         self.files: dict[str, bytes] = {}
-        #: Folders that each hold a whole set of pages. A visit keeps only its own edition for use offline.
-        self.editions = [""]
+        #: Each language has a whole set of pages, and `edition` is the one being rendered.
+        self.editions, self.edition = editions, editions[0]
         # Node.js packs the runtime while this process computes the figures.
         self._packing = ThreadPoolExecutor(1).submit(pack_runtime)
         self.templates = jinja2.Environment(
@@ -59,6 +67,7 @@ class Site:
             trim_blocks=True,
             lstrip_blocks=True,
         )
+        self.templates.filters["css"] = _css_string
 
     def asset(self, name: str, data: bytes | str) -> str:
         """Add a file whose name changes with its content, so it can be cached for ever. Returns its path."""
@@ -83,20 +92,24 @@ class Site:
         description: str,
         **context: Any,
     ) -> str:
-        """The HTML for `path`. `css` and `js` name files in static/css and static/js; `page` makes it live."""
+        """The HTML for `path` in the edition. `css` and `js` name files in static/; `page` makes it live."""
         pieces = page.first_pieces() if page else {}
 
         def slot(name: str, element: str = "div", **attributes: object) -> Markup:
             return tag(element, pieces.get(name), data_slot=name, **attributes)
 
-        styles = lowered(static_text(*(f"css/{name}" for name in ("base.css", "figures.css", "status.css", *css))))
+        styles = lowered(static_text(*(f"css/{name}" for name in (*SHARED_STYLES, *css))))
         loader = ("downloads.js", "loader.js") if page else ()
         script = npm_files("morphdom")["dist/morphdom-umd.min.js"].decode() + ";\n" if page else ""
         script += static_text(*(f"js/{name}" for name in (*SHARED_SCRIPTS, *js, *loader)))
-        root = "../" * (len(PurePosixPath(path).parts) - 1)
+        home = "../" * path.count("/")
+        root = home + "../" * self.edition.folder.count("/")
         common = words("common")
         shared = {
             "root": root,
+            "home": home,
+            "language": self.edition.language,
+            "twins": twins(self.editions, path, root, self.url),
             "path": path,
             "url": self.url,
             "title": title,
@@ -134,10 +147,12 @@ class Site:
     @property
     def first_megabytes(self) -> int:
         """What a first visit downloads to go live, rounded up."""
-        return math.ceil(sum(self.runtime[name]["size"] for name in FIRST) / 1e6)
+        return math.ceil(sum(self._loader_files[name]["size"] for name in FIRST) / 1e6)
 
-    def edition_of(self, path: str) -> str:
-        return max((folder for folder in self.editions if path.startswith(folder)), key=len)
+    @property
+    def _loader_files(self) -> dict[str, dict[str, Any]]:
+        language = self.edition.language
+        return self.runtime | {"words": self.runtime_file(f"words-{language.code}", packed_words(language))}
 
     def _loading(self, page: Page, path: str, root: str) -> dict[str, Any]:
         """What static/js/loader.js needs to know."""
@@ -146,11 +161,11 @@ class Site:
         return {
             "root": root,
             "module": page.module,
-            "files": self.runtime,
+            "files": self._loader_files,
             "first": FIRST,
             "bundles": BUNDLES,
             "absent": self.absent,
-            "offline": f"{self.edition_of(path)}offline.js",
+            "offline": f"{self.edition.folder}offline.js",
             # A main page starts Python while it is still being parsed. A sheet first finds out whether it needs any.
             "early": path.endswith("index.html"),
             "stall": STALL_SECONDS,

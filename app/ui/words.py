@@ -1,22 +1,23 @@
 """Sentences from content/words, in the language that is being spoken, with their blanks filled."""
 
-import tomllib
 from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
-from ... import content
 from .language import spoken
 from .markup import as_html
 
 
 @cache
 def english(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(content) / "words" / f"{name}.toml").read_text(encoding="utf-8"))
+    """A page gets its tables ready-made, and does not wait for this import."""
+    import tomllib
+
+    return tomllib.loads((Path(__file__).parents[2] / f"content/words/{name}.toml").read_text(encoding="utf-8"))
 
 
 class _Figure:

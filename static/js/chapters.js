@@ -1,7 +1,7 @@
 // The list of chapters in the strip at the top, and the chapters that are folded at the default depth.
 fwt.whenParsed(() => {
   const menu = document.querySelector(".contents details");
-  const links = fwt.all("a", menu);
+  const links = fwt.all("ol a", menu);
 
   menu.addEventListener("toggle", () => {
     const here = links.findLast((link) => document.querySelector(link.hash).getBoundingClientRect().top < innerHeight / 3);

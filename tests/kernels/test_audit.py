@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import mannwhitneyu
 
-from friends_who_tell.kernels.attackers.registry import ATTACKERS, QUICK
 from friends_who_tell.kernels import shuffles
+from friends_who_tell.kernels.attackers.registry import ATTACKERS, QUICK
 from friends_who_tell.kernels.audit import audit, measure
 from friends_who_tell.kernels.causes import columns_behind, what_if
 from friends_who_tell.kernels.measures import group_aucs, rankings

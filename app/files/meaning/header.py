@@ -8,7 +8,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ...ui.words import words
 from ..cells import Loose, counts_from, is_number, loose, quoted
 from ..limits import MOST_COLUMNS, Answer, Doubt, Option, Refused
 from ..notes import Notes
@@ -50,7 +49,8 @@ class Table:
         for at in range(width):
             name = self.title(at)
             while not name or name in names:
-                place = words("check-files").plain("unnamed_column", number=at + 1)
+                # A title is data, and goes into reports and releases, so it is the same in every language.
+                place = f"column {at + 1}"
                 name = f"{name} ({place})" if name else place
             names[name] = None
         return list(names)

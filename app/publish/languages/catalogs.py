@@ -3,6 +3,7 @@
 import gettext
 import io
 import re
+import textwrap
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,13 @@ from .messages import CONTENT, PROSE, Message, messages, reworded_table, table_n
 say = words("translating").plain
 
 FOLDER, FILE = CONTENT / "languages", "site.po"
+#: How many untranslated messages of a language the build prints.
+LISTED = 100
+HEADER: dict[str, Any] = {
+    "project": "friends-who-tell",
+    "fuzzy": False,
+    **dict.fromkeys(["header_comment", "version", "msgid_bugs_address", "last_translator", "language_team"], " "),
+}
 CODE = re.compile(r"[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,4}){0,2}")
 
 
@@ -34,6 +42,14 @@ class Edition:
     @property
     def folder(self) -> str:
         return "" if self.language.code == "en" else f"{self.language.code}/"
+
+    def to_do(self) -> str:
+        code, count = self.language.code, len(self.behind)
+        lines = [say(words("translating").form("behind", count), code=code, n=count)]
+        for message in self.behind[:LISTED]:
+            text = message.text if isinstance(message.text, str) else message.text[1]
+            lines.append(f"  {message.context}  {textwrap.shorten(text, 80, placeholder=' …')}")
+        return "\n".join([*lines, *([say("more", n=count - LISTED, code=code)] if count > LISTED else [])])
 
 
 def locale_of(code: str) -> Locale:
@@ -93,6 +109,9 @@ def _translations(path: Path, catalog: Catalog, wanted: list[Message]) -> dict[t
 def edition(folder: Path) -> Edition:
     code, path, wanted = folder.name.replace("_", "-"), folder / FILE, list(messages())
     catalog = _read(path, locale := locale_of(code))
+    # The catalog's header may name the script or the country too, as zh_Hans does.
+    if catalog.locale and catalog.locale.language == locale.language:
+        locale = catalog.locale
     found = _translations(path, catalog, wanted)
     tables = {name: reworded_table(english(name), f"{name}:", lambda *key: found.get(key)) for name in table_names()}
     tables[PROSE] = {text: string for (context, text), string in found.items() if context == PROSE}
@@ -113,9 +132,8 @@ def update(code: str, folder: Path = FOLDER) -> Path:
     for message in messages():
         flags = ["python-brace-format"] if "{" in "".join(message.text) else []
         template.add(message.text, None, [(message.file, None)], flags, message.notes, context=message.context)  # pyright: ignore[reportArgumentType]
-    catalog = _read(path, locale) if path.exists() else Catalog(locale, header_comment="", fuzzy=False)
+    catalog = _read(path, locale) if path.exists() else Catalog(locale, **HEADER)
     catalog.update(template, update_creation_date=False)
-    catalog.project, catalog.version = "friends-who-tell", ""
     for entry in catalog:
         # Babel takes "30% of" for a printf field, and editors would then refuse a translation without one.
         entry.flags.discard("python-format")

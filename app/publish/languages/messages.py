@@ -12,7 +12,15 @@ from .passages import passages
 
 CONTENT = PACKAGE / "content"
 #: The commands, the lab and the notes on the data are not pages of the site.
-ENGLISH_ONLY = ("words/cli.toml", "words/commands.toml", "words/translating.toml", "data/", "lab", "languages/")
+ENGLISH_ONLY = (
+    "words/cli.toml",
+    "words/commands.toml",
+    "words/translating.toml",
+    "words/lab.toml",
+    "classroom/lab.md",
+    "data/",
+    "languages/",
+)
 #: The context of every passage of Markdown, so that one can move between files and keep its translation.
 PROSE = "prose"
 

@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from ...publish.cache import PACKAGE
-from ...publish.prose import render_prose
+from ...publish.prose import render_prose, translated
 from ...publish.site import Site
 from ...ui import charts
 from ...ui.controls import Controls
@@ -42,7 +42,7 @@ def render(site: Site) -> dict[str, str | bytes]:
         path.stem.partition("-")[2]: path.read_text(encoding="utf-8")
         for path in sorted(PACKAGE.glob("content/story/*.md"))
     }
-    titles = {name: found[1] for name, text in texts.items() if (found := re.match(r"## (.*)", text))}
+    titles = {name: found[1] for name, text in texts.items() if (found := re.match(r"## (.*)", translated(text)))}
 
     def chapters(figures: Any) -> list[str]:
         return [
@@ -78,4 +78,4 @@ def render(site: Site) -> dict[str, str | bytes]:
         diagram_picture=diagram(),
         paper_chart=paper_chart(),
     )
-    return {"index.html": page, "preview.png": preview()}
+    return {"index.html": page} | ({} if site.edition.folder else {"preview.png": preview()})

@@ -1,0 +1,61 @@
+// Links to this page in another language carry the choices and the place. The browser's language is offered once.
+//
+//   data-twin          such a link
+//   data-unstored      work that a new page would not have, so that the link opens beside it
+(() => {
+  const { all, showing, whenParsed } = fwt;
+  const KEY = "friends-who-tell:language-offered";
+  const root = document.documentElement;
+  const base = (tag) => tag.toLowerCase().split("-")[0];
+
+  function settle() {
+    delete root.dataset.offer;
+    try {
+      localStorage.setItem(KEY, "1");
+    } catch {
+      // Storage is switched off, so the offer comes again.
+    }
+  }
+
+  function offer() {
+    const tags = all("link[rel=alternate][hreflang]").map((link) => link.hreflang);
+    const wanted = navigator.languages.map((own) => tags.find((tag) => tag === own) ?? tags.find((tag) => base(tag) === base(own)));
+    const first = wanted.find(Boolean);
+    try {
+      if (localStorage.getItem(KEY)) return;
+    } catch {
+      // As above.
+    }
+    if (first && first !== root.lang) root.dataset.offer = first;
+  }
+
+  // From the top of the page, the place is the one in the address.
+  function place() {
+    if (scrollY < innerHeight / 2) return location.hash;
+    const passed = all("main :is(section, .demo)[id]").filter((part) => showing(part) && part.getBoundingClientRect().top < innerHeight / 3);
+    return passed.length ? `#${passed.at(-1).id}` : location.hash;
+  }
+
+  function aim({ target }) {
+    const link = target.closest?.("[data-twin]");
+    if (!link) return;
+    link.search = new URL(fwt.address()).search;
+    link.hash = place();
+    link.target = document.querySelector("[data-unstored]") && !link.ariaCurrent ? "_blank" : "";
+  }
+
+  offer();
+  for (const event of ["focusin", "pointerdown", "click"]) document.addEventListener(event, aim);
+  whenParsed(() => {
+    const menu = document.querySelector(".switch");
+    document.addEventListener("click", ({ target }) => {
+      if (target.closest("[data-twin], .offer button")) settle();
+      if (menu && !menu.contains(target)) menu.open = false;
+    });
+    menu?.addEventListener("keydown", ({ key }) => {
+      if (key !== "Escape") return;
+      menu.open = false;
+      menu.querySelector("summary").focus();
+    });
+  });
+})();
