@@ -55,7 +55,7 @@ def test_each_release_teaches_its_lesson():
     for (columns, links), lesson in lessons.items():
         defend.choices.take({"columns": columns, "links": links})
         assert lesson in defend.act("run")["says"]
-        assert ("Yet matching rows" in defend["says"]) == (columns == "safest")
+        assert ("A twist: matching rows" in defend["says"]) == (columns == "safest")
     assert "Friend list. Learns which" in defend["attackers"]
     assert defend.html("marks").count('class="pin') == 5 and defend.html("attackers").count("data-person") == 350
 

@@ -32,10 +32,10 @@ def places(looking):
 
 def test_a_second_layer_reaches_a_member_whose_friends_are_all_private():
     looking = stage(Inside, member=17)
-    assert "hears 0 for the coach and 0 for the president" in looking["says"]
+    assert "coach 0, president 0" in looking["says"]
     assert looking.html("picture").count("flows") == 2 and looking.html("picture").count("beyond") == 31
     looking.choices.take({"layers": "2"})
-    assert "hears 3 for the coach and 0 for the president" in looking["says"]
+    assert "coach 3, president 0" in looking["says"]
     assert looking.html("picture").count("beyond") == 28
 
 

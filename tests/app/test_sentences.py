@@ -61,7 +61,7 @@ def test_an_applicant():
     for shown in everywhere(Applicant, "attack", ["vote", "single", "common"], person=48):
         text, chosen = shown["says"], shown.choices
         assert ("is not private" in text) == (47 not in german.setting(chosen.split, chosen.reveal)[0].private)
-        guess = re.search(r"(?:says|is|always|answer:) (man|woman)\. (?:Right|Wrong)", text)[1]
+        guess = re.search(r"(?:says|is|always|answer,) “(man|woman)”\. (?:Right|Wrong)", text)[1]
         truth = german.network().secret[int(re.search(r'data-picked="(\d+)', shown.html("says"))[1]) - 1]
         assert text.endswith("Right.") == (guess == ("man", "woman")[truth])
         if "The vote says" in text:
@@ -72,7 +72,7 @@ def test_an_applicant():
 def test_columns_and_that_their_guess_comes_from_the_revealed():
     for shown in everywhere(Columns, "column", german.telling_columns()):
         check_claim(shown.html("says"))
-        sides = re.findall(r"guess (\w+)\. ?The revealed here are (\d+) m[ae]n and (\d+) wom", shown["sides"])
+        sides = re.findall(r"guess “(\w+)”\. ?It follows those who revealed: (\d+) m[ae]n, (\d+) wom", shown["sides"])
         assert sides and all(guess == ("man" if int(men) > int(women) else "woman") for guess, men, women in sides)
 
 
