@@ -41,7 +41,7 @@ def averages(classes: int) -> dict[str, float]:
 def render(site: Site) -> dict[str, str]:
     facts = site.cached(averages, CLASSES) | {
         "megabytes": site.first_megabytes,
-        "address": site.url or say.plain("page.your_site"),
+        "address": (site.url or say.plain("page.your_site").rstrip("/") + "/") + site.edition.folder,
     }
 
     def prose(name: str) -> str:

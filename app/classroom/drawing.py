@@ -16,6 +16,8 @@ from .lesson import Lesson, club_letter, club_name, name, say
 from .symbols import shirt, sign
 
 Place = tuple[int, int]
+#: From the middle of a large jersey to just past its sleeve.
+JERSEY_REACH = 19
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,20 @@ def _ems(text: str) -> float:
     return sum(1 if unicodedata.east_asian_width(letter) in "WF" else widths.get(letter, 0.52) for letter in text)
 
 
-def _text(text: str, look: str, card: Card, line: int, indent: int = 0) -> Markup:
+def _text(text: str, look: str, card: Card, line: int, indent: int = 0, style: str | None = None) -> Markup:
     """Text that is too long for its card is narrowed."""
     room = card.width - 8 - indent
     fit = {"textLength": room, "lengthAdjust": "spacingAndGlyphs"} if _ems(text) * card.font > room else {}
-    return tag("text", text, class_=look, x=indent / 2 or None, y=card.lines[line], **fit)
+    return tag("text", text, class_=look, x=indent / 2 or None, y=card.lines[line], style=style, **fit)
+
+
+def _name(text: str, card: Card) -> Markup:
+    """A name that reaches the large jersey says how to make way for it, for the steps that show one."""
+    width, edge = min(_ems(text) * card.font, card.width - 8), card.jersey[0] - JERSEY_REACH
+    if card is UPRIGHT or width / 2 <= edge:
+        return _text(text, "name", card, 0)
+    narrowed = min((card.width / 2 - 4 + edge) / width, 1)
+    return _text(text, "name", card, 0, style=f"--aside:{edge - narrowed * width / 2:.0f}px;--narrowed:{narrowed:.2f}")
 
 
 def _at(place: Place, shape: Markup, look: str, scale: float) -> Markup:
@@ -60,7 +71,7 @@ def _pupil(lesson: Lesson, pupil: int, place: Place, card: Card) -> Markup:
     box = {"x": -card.width // 2, "y": -card.height // 2, "width": card.width, "height": card.height, "rx": CORNER}
     layers = [
         tag("rect", class_="face", **box),
-        _text(name(pupil), "name", card, 0),
+        _name(name(pupil), card),
         _text(club_name(club), "club", card, 1, 0 if reveals else card.indent),
         _text(say.plain("unknown"), "asked", card, 1),
         _at(card.jersey, jersey, "jersey", 0.95),

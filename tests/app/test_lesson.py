@@ -43,5 +43,6 @@ def test_other_names_keep_the_picture_and_stay_on_their_cards(monkeypatch, name)
     other = picture()
     texts = re.compile(r'<text class="name".*?</text>')
     assert texts.sub("", other) == texts.sub("", usual)
+    assert all("--aside" in text for text in texts.findall(other)) and "--aside" not in usual
     widths = [int(re.search(r'textLength="(\d+)"', text)[1]) for text in texts.findall(other)]
     assert len(widths) == 10 and max(widths) < drawing.LYING.width
