@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from .attackers.registry import ATTACKERS, QUICK, Attacker
-from .audit import Audit, audit, measure
+from .audit import CLEAR, Audit, audit, measure
 from .chance import Chance
 from .communities import communities
 from .defenses.coarsening import coarsen_roundly
@@ -24,6 +24,8 @@ from .usefulness import Structure, information, structure
 TRIES = 4
 #: Leaks this close together are level, and the more useful candidate wins.
 LEVEL = 0.015
+#: After a clear leak, no try is spent on links that keep within this much of the same.
+NEAR = 0.1
 #: Among few people luck explains even a high AUC, but from this one up it is never a pass.
 CEILING = 0.6
 #: With less than this of its communities, a network is only a shell.
@@ -230,6 +232,9 @@ class Search:
             # It read both, so the half that came closer to failing by itself is the suspect.
             routes = {"columns" if (candidate.columns.audit.p or 1) < (candidate.links.audit.p or 1) else "links"}
         blamed: set[Option] = {candidate.links} if "links" in routes else set()
+        if "links" in routes and found.test.p <= CLEAR:
+            kept = candidate.links.structure
+            blamed |= {each for each in self.links if each.structure.covers(kept, NEAR)}
         if "columns" in routes and not candidate.columns.empty:
             # Coarsening seldom stops what only the slow attackers find, and there are few tries.
             blamed |= {each for each in self.columns if len(each.dropped) <= len(candidate.columns.dropped)}

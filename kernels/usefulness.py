@@ -63,6 +63,10 @@ class Structure:
     modularity: float
     transitivity: float
 
+    def covers(self, other: "Structure", slack: float) -> bool:
+        """Whether this keeps as much of the links, degrees and communities as `other`, less the `slack`."""
+        return all(getattr(self, part) >= getattr(other, part) - slack for part in ("links", "degrees", "communities"))
+
 
 def structure(new: Links, old: Links, community: np.ndarray, before: Structure | None = None) -> Structure:
     """Hold `new` against `old`, whose own structure is `before`."""
