@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 from friends_who_tell.app.publish.build import build
 from support.browser import chromium
 
-from . import check, page, training, verdicts
+from . import check, page, protect, training, verdicts
 
 ALL = {
     "training": training.speed,
@@ -18,6 +18,9 @@ ALL = {
     "check": check.limits,
     "misses": verdicts.misses,
     "alarms": verdicts.false_alarms,
+    "protect": protect.outcome,
+    "protect-cost": protect.cost,
+    "protect-scaling": protect.scaling,
 }
 
 parser = argparse.ArgumentParser(prog="run.py bench")
