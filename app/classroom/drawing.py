@@ -39,17 +39,23 @@ LYING = Card(*CARD, font=19, lines=(-10, 10), mark=(-28, 10), jersey=(44, -17), 
 UPRIGHT = Card(CARD[1] + 4, CARD[0] - 12, font=17, lines=(-20, -2), mark=(0, 20), jersey=(20, 30), indent=0)
 
 
+def _wide(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) in ("W", "F")
+
+
 def _ems(text: str) -> float:
     """About how wide text is."""
     widths = dict.fromkeys(" fijlrtI", 0.3) | dict.fromkeys("mwMW", 0.8)
-    return sum(1 if unicodedata.east_asian_width(letter) in "WF" else widths.get(letter, 0.52) for letter in text)
+    return sum(1 if _wide(letter) else widths.get(letter, 0.52) for letter in text)
 
 
 def _text(text: str, look: str, card: Card, line: int, indent: int = 0, style: str | None = None) -> Markup:
     """Text that is too long for its card is narrowed."""
     room = card.width - 8 - indent
     fit = {"textLength": room, "lengthAdjust": "spacingAndGlyphs"} if _ems(text) * card.font > room else {}
-    return tag("text", text, class_=look, x=indent / 2 or None, y=card.lines[line], style=style, **fit)
+    # Full-width characters stand taller than capitals, and would touch the card's top.
+    y = card.lines[line] + (1.5 if any(map(_wide, text)) else 0)
+    return tag("text", text, class_=look, x=indent / 2 or None, y=y, style=style, **fit)
 
 
 def _name(text: str, card: Card) -> Markup:

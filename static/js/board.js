@@ -53,6 +53,7 @@ document.addEventListener("DOMContentLoaded", () => {
     if (drawing.reading === reading) store(drawing.text);
     else if (drawing.text !== known) notify(easel.dataset.elsewhere);
     erased = null;
+    if (drawing.text !== null) fwt.withdraw(easel.dataset.erased);
   });
   on("drawn", cover);
   // A worker that takes over from one that stopped starts with an empty board.
@@ -145,6 +146,7 @@ document.addEventListener("DOMContentLoaded", () => {
 
   function unerase() {
     store(erased);
+    fwt.withdraw(easel.dataset.erased);
     read();
   }
 

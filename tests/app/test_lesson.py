@@ -6,10 +6,13 @@ import pytest
 
 from friends_who_tell.app.classroom import drawing
 from friends_who_tell.app.classroom.choices import ClassChoices
-from friends_who_tell.app.classroom.lesson import Lesson
+from friends_who_tell.app.classroom.lesson import Lesson, say
 from friends_who_tell.app.classroom.preview import Preview
 from friends_who_tell.app.classroom.projector import Projector
 from friends_who_tell.app.classroom.sheets import Sheets
+from friends_who_tell.app.classroom.sketch_state import LONGEST_ALIAS, MOST_DOTS
+from friends_who_tell.app.publish.languages.catalogs import editions
+from friends_who_tell.app.ui.language import speaking
 from friends_who_tell.kernels.teaching.classroom import MARKS
 from support.demos import Stage
 
@@ -46,3 +49,15 @@ def test_other_names_keep_the_picture_and_stay_on_their_cards(monkeypatch, name)
     assert all("--aside" in text for text in texts.findall(other)) and "--aside" not in usual
     widths = [int(re.search(r'textLength="(\d+)"', text)[1]) for text in texts.findall(other)]
     assert len(widths) == 10 and max(widths) < drawing.LYING.width
+
+
+def test_every_language_draws_the_same_class_and_tells_its_pupils_apart():
+    pictures = set()
+    for edition in editions():
+        with speaking(edition.language):
+            picture = str(drawing.network(Lesson("初二 3º", 12, 4, 85, "class"), "lying"))
+            pictures.add(re.sub(r'<text.*?</text>|aria-label="[^"]*"', "", picture))
+            assert len(set(say["names"])) == ClassChoices.param.size.bounds[1]
+            assert len({alias[:LONGEST_ALIAS] for alias in say["sketch.aliases"]}) == MOST_DOTS
+            assert [len(letter) for letter in set(say["club_letters"])] == [1] * len(say["clubs"])
+    assert len(pictures) == 1

@@ -76,6 +76,13 @@ def present(page, smallest):
 
 
 def printed(page, paper):
+    """The text of each page, once it is sure that no table runs off the paper."""
+    page.emulate_media(media="print")
+    window = page.viewport_size
+    page.set_viewport_size({"width": 794, "height": 1123})
+    assert page.locator(".tables").evaluate_all("(rows) => rows.every((row) => row.scrollWidth <= row.clientWidth + 1)")
+    page.set_viewport_size(window)
+    page.emulate_media(media="null")
     return [sheet.extract_text() for sheet in PdfReader(io.BytesIO(page.pdf(format=paper))).pages]
 
 
@@ -262,7 +269,23 @@ def test_draw_your_own(shared):
     assert stored(shared) is None
     shared.get_by_role("button", name="Undo").click()
     expect(dots).to_have_count(2)
-    assert "Ox" in stored(shared)
+    assert "Ox" in stored(shared) and "Erased" not in shared.inner_text("#notices")
+
+
+def test_a_finger_moves_and_links_dots(shared):
+    dots = slot(shared, "sketch.board").get_by_role("button")
+    shared.evaluate("([key, text]) => localStorage.setItem(key, text)", [STORE, DRAWING])
+    shared.evaluate("dispatchEvent(new Event('storage'))")
+    expect(dots.locator("b")).to_have_text(["Otter", "Fox"])
+    slot(shared, "sketch.board").scroll_into_view_if_needed()
+    screen = shared.context.new_cdp_session(shared)
+    one, other = ({"x": box["x"] + 20, "y": box["y"] + 20} for box in (dot.bounding_box() for dot in dots.all()))
+    for end in (other, one | {"y": one["y"] + 150}):
+        for kind, points in (("touchStart", [one]), ("touchMove", [end]), ("touchEnd", [])):
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        settled(shared)
+    drawing = json.loads(stored(shared))
+    assert (drawing["links"], [dot["y"] > 50 for dot in drawing["dots"]]) == ([[0, 1]], [True, False])
 
 
 def test_dragging_and_a_second_tab(shared):
