@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from .attackers.registry import ATTACKERS, QUICK, Attacker
-from .audit import CLEAR, Audit, audit, measure
+from .audit import CLEAR, DOUBTFUL, Audit, audit, measure
 from .chance import Chance
 from .communities import communities
 from .defenses.coarsening import coarsen_roundly
@@ -28,8 +28,8 @@ LEVEL = 0.015
 NEAR = 0.1
 #: Among few people luck explains even a high AUC, but from this one up it is never a pass.
 CEILING = 0.6
-#: With less than this of its communities, a network is only a shell.
-HOLLOW = 0.5
+#: With less than the first share of its communities, a network is only a shell. Below the second, none is left.
+HOLLOW, TRACE = 0.5, 0.1
 #: A column that must never be exact has at most this many bands.
 BLURRED = 10
 #: The attackers that stand in for a researcher who wants to predict another column.
@@ -62,7 +62,14 @@ class Option:
 
 @dataclass(frozen=True, eq=False)
 class LinkOption(Option):
+    """`grouped` is the attack on the communities in these links, where it was needed and they still tell."""
+
     structure: Structure
+    grouped: Audit | None = None
+
+    @property
+    def hopeful(self) -> bool:
+        return super().hopeful and self.grouped is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,11 +155,26 @@ class Search:
         task = network(part, self.target.codes, int(self.target.codes.max()) + 1)
         return found, (yield from measure(task, self.reveal, predictors)).auc
 
+    def _by_community(self, links: Links) -> Steps[Audit]:
+        """The audit of one attacker, who finds the communities in `links` and goes by them alone."""
+        whole, names = self.whole, ("community",)
+        column = np.where(links.degree > 0, (yield from communities(links)), -1).astype(np.float64)[:, None]
+        unlinked = Links.between(whole.people, [], [])
+        network = Network(column, names, unlinked, whole.secret, whole.classes, categories=frozenset(names))
+        return (yield from audit(network, self.reveal, {"column": ATTACKERS["column"]}))
+
     def _try_links(self, recipe: Recipe) -> Steps[None]:
         release = yield from self.with_links(recipe)
         community = yield from communities(self.whole.links)
         kept = structure(release.links, self.whole.links, community, self.links[0].structure if self.links else None)
-        self.links.append(LinkOption(recipe, *(yield from self._judged(release, "links")), kept))
+        found, predicts = yield from self._judged(release, "links")
+        # Most changes keep the communities on purpose. So a leak through them is still there when the audit, which
+        # spreads its power over many attackers, no longer finds it.
+        suspect = not self.links or (self.links[0].grouped and kept.communities >= TRACE and (found.p or 0) > CLEAR)
+        grouped = (yield from self._by_community(release.links)) if suspect else None
+        if grouped and (grouped.p or 1) > (DOUBTFUL if self.links else CLEAR):
+            grouped = None
+        self.links.append(LinkOption(recipe, found, predicts, kept, grouped))
 
     def _try_columns(self, recipe: Recipe) -> Steps[ColumnOption]:
         release = yield from self.with_columns(recipe)
@@ -202,9 +224,10 @@ class Search:
         return float(np.mean(list(self.parts(candidate).values())))
 
     def leak(self, candidate: Candidate) -> float:
-        """From the whole audit where there is one."""
+        """From the whole audit where there is one, or from the communities if they tell more."""
         quick = max(candidate.columns.audit.leak, candidate.links.audit.leak)
-        return self.audits[candidate].leak if candidate in self.audits else quick
+        found, grouped = self.audits[candidate].leak if candidate in self.audits else quick, candidate.links.grouped
+        return max(found, grouped.leak) if grouped else found
 
     def passes(self, candidate: Candidate) -> bool:
         """A borderline result is no pass, and neither is a network too small to tell."""

@@ -28,7 +28,9 @@ Report = dict[str, Any]
 
 
 def _status(found: Protection, candidate: Candidate) -> str:
-    audit = found.search.audits.get(candidate)
+    audit, grouped = found.search.audits.get(candidate), candidate.links.grouped
+    if grouped and grouped.verdict == "leaks" and not grouped.borderline:
+        return "leaks"
     if audit is None:
         verdicts = {candidate.links.audit.verdict, candidate.columns.audit.verdict}
         worst = next((each for each in ("leaks", "too_small") if each in verdicts), "borderline")
@@ -45,6 +47,7 @@ def _candidate(found: Protection, candidate: Candidate) -> Report:
         "status": _status(found, candidate),
         "audited": candidate in search.audits,
         "leak": round(search.leak(candidate), 4),
+        "through_communities": links.grouped is not None,
         "usefulness": round(search.usefulness(candidate), 4),
         "kept": {part: round(share, 4) for part, share in search.parts(candidate).items()},
         "links": next(({"defense": method.name, "share": share} for method, share in links.recipe), None),
@@ -153,15 +156,16 @@ def verdict_sentences(report: Report) -> list[str]:
         "secret": quoted(report["secret"]),
         "reveal": charts.percent(report["reveal"], 0),
         "before": auc(report["before"]["leak"]),
-        "after": auc(after["leak"]),
+        "after": auc(chosen["leak"]),
     }
     if chosen["status"] == "too_small":
         return [say("verdict.too_small")]
     sentences = [say("verdict.least")] if title(report) == say("title.none") else []
     sentences += [say("verdict.figures", **blanks), say(f"verdict.{chosen['status']}")]
     if not report["passed"]:
-        if "links" in after["through"]:
+        if "links" in after["through"] or chosen["through_communities"]:
             sentences.append(say("verdict.links"))
+            sentences += [say("verdict.communities")] * chosen["through_communities"]
             sentences += [say("verdict.degrees")] * (after["through_degrees"] or report["before"]["through_degrees"])
         if "columns" in after["through"]:
             sentences.append(say("verdict.kept" if report["keep"] else "verdict.columns"))

@@ -1,6 +1,7 @@
 """The changes to links and columns, and the measures of what they keep, against NetworkX and plain counting."""
 
 from collections import Counter
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -14,6 +15,7 @@ from friends_who_tell.kernels.defenses.hiding import thin
 from friends_who_tell.kernels.defenses.rewiring import mix, redraw, rewire
 from friends_who_tell.kernels.linkage import linkage
 from friends_who_tell.kernels.network import Links, Release
+from friends_who_tell.kernels.protection import Search
 from friends_who_tell.kernels.steps import as_steps, finish
 from friends_who_tell.kernels.usefulness import clustering, structure
 from support.leaks import leaking
@@ -87,6 +89,19 @@ def test_the_links_really_move_and_usefulness_says_how_far():
     assert redrawn.degree.std() < old.degree.std() / 2 and structure(redrawn, old, community, before).degrees < 0.7
     assert structure(mixed, old, community, before).communities < 0.1
     assert pairs(finish(rewire(release, 1, Chance())).links) != pairs(finish(rewire(release, 1, Chance())).links)
+
+
+def test_no_change_passes_by_keeping_communities_that_tell():
+    """Half of the communities lean a little one way, so little that the whole set of attackers can miss it."""
+    release = release_of(nx.planted_partition_graph(12, 50, 0.15, 0.005, seed=0))
+    community, place = np.divmod(np.arange(600), 50)
+    secret = (place < np.where(community % 2, 32, 18)).astype(np.intp)
+    search = Search(replace(release, secret=secret), 30, CHANCE)
+    finish(search.explore())
+    keeping = [each for each in search.links if each.structure.communities > 0.99 and each.structure.degrees > 0.7]
+    assert len(keeping) > 5 and not any(each.hopeful for each in keeping)
+    assert any(each.grouped and each.audit.verdict == "not_found" for each in search.links)
+    assert any(each.hopeful for each in search.links if each.structure.communities < 0.5)
 
 
 @pytest.mark.parametrize(("kind", "telling"), [("category", {"town"}), ("pair", {"height", "score"})])
