@@ -12,6 +12,7 @@ from ...kernels.network import UNKNOWN
 from ...kernels.protection import HOLLOW, Candidate
 from ...kernels.shuffles import reach
 from ..files.cells import quoted
+from ..files.releasable import OTHER
 from ..ui import charts
 from ..ui.words import words
 from .protect_linkage import linkage_sentences
@@ -199,7 +200,7 @@ def change_sentences(report: Report) -> list[str]:
     if exact := [name for name in report["columns"] if name not in chosen["coarsened"]]:
         sentences.append(say("columns.exact", columns=_some(exact)))
     if report["one_offs"]:
-        sentences.append(say("columns.one_offs", columns=_some(report["one_offs"], 3)))
+        sentences.append(say("columns.one_offs", other=quoted(OTHER), columns=_some(report["one_offs"], 3)))
     for reason in dict.fromkeys(report["withheld"].values()):
         titles = [name for name, why in report["withheld"].items() if why == reason]
         sentences.append(say(f"withheld.{reason}", columns=_some(titles, 3)))

@@ -143,9 +143,7 @@ def table(report: Report) -> Markup:
 
     # The suggestion comes first, so that it is in view without scrolling.
     rows = map(row, sorted(report["candidates"], key=lambda each: each["name"] != middle["name"]))
-    return charts.table_of(
-        say("table.caption", n=charts.number(len(report["candidates"]), 0)), said["table.head"], rows
-    )
+    return charts.table_of(said.count("table.caption", len(report["candidates"])), said["table.head"], rows)
 
 
 def verdict(report: Report) -> Markup:

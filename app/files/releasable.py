@@ -12,11 +12,11 @@ import numpy as np
 from ...kernels.defenses.coarsening import roundest
 from ...kernels.network import UNKNOWN, Network
 from ...kernels.steps import Progress, Steps
-from ..ui.words import words
 from .cells import heading, loose
 from .values import codes_of, numbers_of
 
-said = words("protect").under("values")
+#: Cells are data, and so the same in every language. OTHER stands for rare values, and ANY for a single band.
+OTHER, ANY = "other", "any"
 
 #: Headings of columns that name a person, in the languages of the site.
 NAMING = re.compile(
@@ -55,9 +55,8 @@ class Column:
         own, values = self.codes[filled], self.values[filled]
         if self.kind == "category":
             mixed = (np.bincount(level, own != own[firsts][level]) > 0) | (np.bincount(level) == 1)
-            other = said.plain("other")
             texts = [
-                other if is_mixed else self.spellings[code] for is_mixed, code in zip(mixed, own[firsts], strict=True)
+                OTHER if is_mixed else self.spellings[code] for is_mixed, code in zip(mixed, own[firsts], strict=True)
             ]
             distinct, merged = np.unique(np.array(texts, dtype=object), return_inverse=True)
             return np.append(merged, UNKNOWN)[codes], distinct.tolist()
@@ -72,28 +71,26 @@ class Column:
 
 
 def _digits(number: float) -> str:
-    """As data, and so the same in every language. A true minus sign starts no formula."""
+    """A true minus sign starts no formula."""
     return np.format_float_positional(number + 0.0, trim="-").replace("-", "−")
 
 
 def _number_bands(edges: list[float], whole: bool) -> list[str]:
     if not edges:
-        return [said.plain("any")]
+        return [ANY]
     edges = [float(np.ceil(edge)) for edge in edges] if whole else edges
     between = [
-        _digits(low)
-        if low == high - whole
-        else said.plain("band" if low >= 0 else "from_to", low=_digits(low), high=_digits(high - whole))
+        _digits(low) if low == high - whole else f"{_digits(low)} to {_digits(high - whole)}"
         for low, high in pairwise(edges)
     ]
-    return [said.plain("under", high=_digits(edges[0])), *between, said.plain("from", low=_digits(edges[-1]))]
+    return [f"under {_digits(edges[0])}", *between, f"{_digits(edges[-1])} or more"]
 
 
 def _date_bands(days: list[str]) -> list[str]:
     if not days:
-        return [said.plain("any")]
-    between = [said.plain("from_to", low=low, high=high) for low, high in pairwise(days)]
-    return [said.plain("before", high=days[0]), *between, said.plain("since", low=days[-1])]
+        return [ANY]
+    between = [f"{low} to {high}" for low, high in pairwise(days)]
+    return [f"before {days[0]}", *between, f"{days[-1]} or later"]
 
 
 def _copies(codes: np.ndarray, secret: np.ndarray) -> bool:
