@@ -13,6 +13,10 @@ INVISIBLE = re.compile(
     r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
 
+ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+#: What stands between the parts of a name. R writes a point for each.
+JOINTS = re.compile(r"(?<=[^\W_])[ ._'’‘\-–]+(?=[^\W_])")
+
 Loose = str | Decimal
 
 
@@ -36,8 +40,8 @@ def is_number(cell: str) -> bool:
     return len(cell) <= LONGEST_NUMBER and NUMBER.fullmatch(cell) is not None
 
 
-def loose(cell: str) -> Loose:
-    """What a tidy cell has in common with its other spellings: Ann and ANN, or 7, 007 and 7.0.
+def folded(cell: str) -> Loose:
+    """What a tidy value has in common with its other spellings: Art and ART, or 7, 007 and 7.0.
 
     Decimals keep every digit of a long id, where floats would merge neighbors.
     """
@@ -45,9 +49,17 @@ def loose(cell: str) -> Loose:
     return Decimal(text) if is_number(text) else text
 
 
+def loose(name: str) -> Loose:
+    """As `folded`, and a name is also the same without its accents, or with other marks between its parts."""
+    key = folded(name)
+    if not isinstance(key, str) or (key.isascii() and key.isalnum()):
+        return key
+    return JOINTS.sub(" ", ACCENTS.sub("", unicodedata.normalize("NFD", key)))
+
+
 def whole(cell: str) -> int | None:
     """The whole number that a cell spells, if it is small enough to count rows."""
-    number = loose(cell)
+    number = folded(cell)
     return int(number) if isinstance(number, Decimal) and abs(number) < 1e9 and number == int(number) else None
 
 
@@ -73,5 +85,5 @@ def quoted(cell: str, longest: int = 40) -> str:
 
 def in_order(cells: list[str]) -> list[int]:
     """The indices that sort tidy cells: numbers by size, then words, whatever their spelling."""
-    keys = [(isinstance(key, str), key) for key in map(loose, cells)]
+    keys = [(isinstance(key, str), key) for key in map(folded, cells)]
     return sorted(range(len(cells)), key=keys.__getitem__)

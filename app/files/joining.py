@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...kernels.network import Links
-from .cells import Loose, loose, quoted
+from .cells import Loose, folded, loose, quoted
 from .limits import Limits, Refused
 from .meaning.mentions import Mentions
 from .notes import Notes
@@ -54,7 +54,7 @@ def _rows_of(found: Mentions, ids: list[str]) -> tuple[np.ndarray, list[str]]:
 
 def _sorting(name: str) -> tuple[bool, Loose, str]:
     """Numbers by size, then words. The spelling itself settles ties, so that the order of the rows cannot."""
-    key = loose(name)
+    key = folded(name)
     return isinstance(key, str), key, name
 
 

@@ -109,7 +109,7 @@ def _read(links: Source, table: Source | None, interpreter: Interpreter) -> Step
         marks=people.marks if people else {},
     )
     reading.settings.update(_settings(reading, options))
-    question(reading, len(found.source), options.accept)
+    question(reading, found, options)
     return reading
 
 

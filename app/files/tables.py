@@ -12,7 +12,10 @@ from .limits import Limits, Refused
 NOT_READ = {
     "spreadsheet": (".xls", ".xlsb", ".ods", ".numbers"),
     "packed": (".gz", ".zip", ".bz2", ".xz", ".7z", ".tar", ".tgz", ".graphmlz"),
-    "other_format": (".json", ".gephi", ".dot", ".gv", ".gdf", ".dl", ".mtx", ".rds", ".sav", ".pdf", ".docx"),
+    "other_format": (
+        *(".json", ".gephi", ".dot", ".gv", ".gdf", ".dl", ".mtx", ".tgf", ".vna", ".lgl", ".xgmml", ".cys"),
+        *(".rds", ".rdata", ".sav", ".dta", ".mat", ".npy", ".parquet", ".pdf", ".docx"),
+    ),
 }
 
 

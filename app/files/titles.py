@@ -28,8 +28,12 @@ KINDS = {
     "person": rf"(?:{WHO})(?:id|name|no|number)?|(?:full|your)?name|label|nombre|姓名",
     "names": r"(?:first|last|given|family|full|sur|nick|user|your|student|pupil)?names?|nombres?|apellidos?|姓名",
     "friend": r".*(?:friend|alter(?!n)|nominat|nominee|neighbo|contact|partner|choice|amig|朋友).*",
-    "row_number": r"(?:row|line)(?:id|no|number)?|index|no|nr|unnamed0|",
-    "no_person": r"(?:edge|link)(?:id|no)?|weight|type|kind|date|time|timestamp|year|count|wave|duration|age",
+    "row_number": r"(?:row|line)(?:id|no|number)?|index|no|nr|unnamed0\d?|",
+    "no_person": r"(?:edge|link)(?:id|no)?|weight|type|kind|date|time|timestamp|year|count|wave|age|minutes|seconds"
+    r"|duration.*|(?:n|num|numberof|noof|howmany|total)(?:friend|contact|nomination).*"
+    r"|(?:friend|alter|contact)s?\d*(?:age|sex|gender|grade|class|count|rank|rating|closeness|strength)\d*",
+    "copy": r"b?cc",
+    "subtitle": r"(?:openended)?response",
     "weight": r"(?:edge|link|tie)?(?:weight|strength)s?|value|count|n|w|freq|frequency|peso|权重",
     "tie": r"(?:is|are|has)?(?:tie|tied|link|linked|edge|connected|friends?|friendship|knows)",
     "remark": r"(?:is)?(?:mutual|recipro|same|directed).*",

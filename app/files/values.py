@@ -10,7 +10,7 @@ from unicodedata import normalize
 import numpy as np
 
 from ...kernels.network import UNKNOWN
-from .cells import LONGEST_NUMBER, Loose, in_order, is_number, loose, quoted
+from .cells import LONGEST_NUMBER, Loose, folded, in_order, is_number, quoted
 from .limits import MOST_VALUES, Option, Refused
 from .options import titled
 from .titles import sounds_like
@@ -25,7 +25,7 @@ MISSING = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", "\\n"
 #: What people write for one, though it may be an answer too. These are values unless the visitor says otherwise.
 PERHAPS_MISSING = frozenset(
     {"none", "-", "--", "–", "—", "?", ".", "n.a.", "unknown", "missing", "refused", "no answer", "not stated"}
-    | {"prefer not to say", "don't know", "-9", "-99", "-999", "-9999", "999", "9999"}
+    | {"prefer not to say", "don't know", "nobody", "no one", "-9", "-99", "-999", "-9999", "999", "9999"}
 )
 #: Numbers with a decimal point and with a decimal comma, by the mark that groups their thousands.
 STYLES = {
@@ -50,7 +50,7 @@ class Mark:
 
 def blank_marks(columns: dict[str, list[str]], unknown: Iterable[str], known: Iterable[str]) -> dict[str, Mark]:
     """Blanks the cells that mean unknown, in place, and tells of each mark that occurs."""
-    said = {loose(mark): True for mark in unknown} | {loose(mark): False for mark in known}
+    said = {folded(mark): True for mark in unknown} | {folded(mark): False for mark in known}
     marks: dict[str, Mark] = {}
     for title, cells in columns.items():
         counts, blanked = Counter(filter(None, cells)), set()
@@ -58,7 +58,7 @@ def blank_marks(columns: dict[str, list[str]], unknown: Iterable[str], known: It
         # Beside EU and AS, NA is a place.
         among_codes = len(others) > 1 and all(len(cell) == 2 and cell.isalpha() and cell.isupper() for cell in others)
         for cell, count in counts.items():
-            text, choice = cell.casefold(), said.get(loose(cell)) if said else None
+            text, choice = cell.casefold(), said.get(folded(cell)) if said else None
             offered = text in PERHAPS_MISSING and not (text.isdigit() and len(counts) > MOST_VALUES)
             if text in MISSING or offered or choice is not None:
                 mark = marks.setdefault(cell, Mark())
@@ -73,7 +73,7 @@ def blank_marks(columns: dict[str, list[str]], unknown: Iterable[str], known: It
 
 
 def _value(cell: str) -> Loose:
-    return loose(cell.removesuffix(".") or cell)
+    return folded(cell.removesuffix(".") or cell)
 
 
 def codes_of(cells: Sequence[str]) -> tuple[np.ndarray, list[str]]:
@@ -100,7 +100,7 @@ def _parsed(cells: Iterable[str], grouping: str) -> dict[str, float]:
     return {cell: min(max(float(text), -1e150), 1e150) for cell, text in plain if is_number(text)}
 
 
-def numbers_of(cells: Sequence[str]) -> np.ndarray | None:
+def numbers_of(cells: Sequence[str], mostly: float = MOSTLY) -> np.ndarray | None:
     """The column as numbers, or `None` if it is text. Blanks and a few stray words are NaN.
 
     It has decimal commas if that makes numbers of more of its cells, as it does of 1.011,93.
@@ -109,7 +109,7 @@ def numbers_of(cells: Sequence[str]) -> np.ndarray | None:
     value = _parsed(counts, ",")
     if len(value) < len(counts):
         value = max(value, _parsed(counts, "."), key=len)
-    if not value or sum(counts[cell] for cell in value) < MOSTLY * counts.total():
+    if not value or sum(counts[cell] for cell in value) < mostly * counts.total():
         return None
     return np.array([value.get(cell, np.nan) for cell in cells])
 

@@ -22,7 +22,8 @@ def gexf(space="http://gexf.net/1.3", edges=AB + BC, more="", kind="string"):
         for name, club in TRUTH[1].items()
     )
     attributes = f'<attributes class="node"><attribute id="0" title="club" type="{kind}"/></attributes>'
-    return f'<gexf xmlns="{space}" xmlns:viz="v"><graph>{attributes}<nodes>{nodes}</nodes><edges>{edges}</edges></graph></gexf>'
+    graph = f"<graph>{attributes}<nodes>{nodes}</nodes><edges>{edges}</edges></graph>"
+    return f'<gexf xmlns="{space}" xmlns:viz="v">{graph}</gexf>'
 
 
 def gml(more=""):
@@ -47,6 +48,9 @@ FILES = {
     ),
     "GEXF with a list": gexf(kind="liststring"),
     "GEXF with a drawing": gexf(more='<viz:color r="1" g="2" b="3"/><viz:size value="4"/><viz:position x="1" y="2"/>'),
+    "GEXF with parents": gexf(more='<parents><parent for="g"/></parents>').replace("<nodes>", '<nodes><node id="g"/>'),
+    "GEXF with pids": gexf().replace("<node ", '<node pid="g" ').replace("<nodes>", '<nodes><node id="g"/>'),
+    "GML with a link of value 0": gml().replace("target 1", "target 1 value 0").replace("target 2", "target 2 value 1"),
     "a default for all": graphml(
         f'<node id="a"/><node id="b"/>{C}{AB}{BC}', keys='<key id="k" attr.name="club"><default>x</default></key>'
     ),
@@ -70,6 +74,7 @@ FILES = {
         for name, links in {
             "edges": "*Arcs\n*Edges\n1 2 1\n2 3",
             "arcs": '% note\n*Arcs :1 "likes"\n1 2 2 c Blue\n3 2',
+            "links by label": "*Edges\na b\nb c",
             "lists": "*Edgeslist\n2 1 3",
             "matrix": "*Matrix\n0 1 0\n1 0 1\n0 1 0",
         }.items()

@@ -1,6 +1,7 @@
 """One network as tools and people save it: each is read right, or a question settles it."""
 
 import datetime
+import functools
 import itertools
 import random
 
@@ -47,6 +48,7 @@ def quoted(rows):
 
 
 FRIENDS = [f"Friend {n}" for n in range(1, 15)]
+EVERY = functools.partial(itertools.combinations, r=2)
 FORMS = {
     "a row number called ID": lambda n: text(
         [["ID", "Student", "Friend"], *([k, *p] for k, p in enumerate(n.named, 1))]
@@ -128,6 +130,64 @@ FORMS = {
     "a matrix with a full diagonal": lambda n: text(
         [["", *n.ids], *([a, *cells(n, a)[:k], 1, *cells(n, a)[k + 1 :]] for k, a in enumerate(n.ids))]
     ),
+    "a matrix with answers before it and notes after": lambda n: text(
+        [
+            ["", "Name", "Age", *n.ids, "Notes"],
+            *([k + 1, a, 12, *cells(n, a), "late" * (k % 2)] for k, a in enumerate(n.ids)),
+        ]
+    ),
+    "a matrix with sums by another name": lambda n: text(
+        [["", *n.ids, "Made"], *([a, *cells(n, a), 4] for a in n.ids), ["Received", *[4] * 35]]
+    ),
+    "a matrix under two headers": lambda n: text(
+        [["", "Nominee", *[""] * 34], ["Pupil", *n.ids], ["", *"-" * 35], *([a, *cells(n, a, "✔", "")] for a in n.ids)]
+    ),
+    "a matrix with numbers across": lambda n: text(
+        [["No", "Name", *range(1, 36)], *([k, a, *cells(n, a)] for k, a in enumerate(n.ids, 1))]
+    ),
+    "a matrix with -9 for no answer": lambda n: text(
+        [["", *n.ids], *([a, *cells(n, a, no="0" if k else "-9")] for k, a in enumerate(n.ids))]
+    ),
+    "a form's grid": lambda n: text(
+        [["Time", "You", *(f"Who? [{a}]" for a in n.ids)], *(["9:00", a, *cells(n, a, "Yes", "No")] for a in n.ids)]
+    ),
+    "REDCap's checkboxes": lambda n: text(
+        [["record_id", *(f"friends___{a}" for a in n.ids)], *([a, *cells(n, a)] for a in n.ids)]
+    ),
+    "SurveyMonkey's checkboxes": lambda n: text(
+        [
+            ["Name", "Who are your friends?", *[""] * 34],
+            ["Response", *n.ids],
+            *([a, *(b * (b in s) for b in n.ids)] for a, s in lists(n)),
+        ]
+    ),
+    "Qualtrics' three headers": lambda n: text(
+        [
+            ["Q1", *(f"Q2_{k}" for k in range(14))],
+            ["Your name", *FRIENDS],
+            [f'{{"ImportId":"QID{k}"}}' for k in range(15)],
+            *([a, *padded(s, "")] for a, s in lists(n)),
+        ]
+    ),
+    "nominations with their count": lambda n: text(
+        [["id", "Number of friends", *FRIENDS], *([a, len(s), *padded(s, "nobody")] for a, s in lists(n))]
+    ),
+    "nominations from right to left": lambda n: text(
+        [[*FRIENDS[::-1], "Name"], *([*padded(s, "")[::-1], a] for a, s in lists(n))]
+    ),
+    "R's row numbers twice": lambda n: text([["", "X", "V1", "V2"], *([k, k, *p] for k, p in enumerate(n.named, 1))]),
+    "the counts first": lambda n: text([[35, len(n.named)], *n.named]),
+    "typed with tight colons": lambda n: "".join(f"{a}:{','.join(s)}\n" for a, s in lists(n)),
+    "a Markdown table": lambda n: "| a | b |\n|:--|--:|\n" + "".join(f"| {a} | {b} |\n" for a, b in n.named),
+    "every pair, with 99 for no answer": lambda n: text(
+        [
+            ["ego", "alter", "tie"],
+            *([*p, int(frozenset(p) in n.truth[0]) or 99 * (k % 9 == 0)] for k, p in enumerate(EVERY(n.ids))),
+        ]
+    ),
+    "every pair, in words": lambda n: text(
+        [["a", "b", "type"], *([*p, "friend" if frozenset(p) in n.truth[0] else "none"] for p in EVERY(n.ids))]
+    ),
     "Excel's sep line": lambda n: b"sep=;\n" + text([["a", "b"], *n.named], ";"),
 }
 
@@ -166,12 +226,65 @@ def test_three_columns_of_people_are_a_question():
         (NET.named[:5], "most_alone"),
         ([*NET.named, *([name, ""] for name in NAMES * 9)], "most_aside"),
         ([*NET.named, *([NAMES[at % 35], f"Guest {at}"] for at in range(50))], "most_outside"),
+        ([*NET.named, *([name, "Total score"] for name in NAMES)], "busy"),
+        (([name + "x" * (name in NAMES[:7]) for name in pair] for pair in NET.named), "unmatched"),
     ],
 )
 def test_a_reading_that_looks_wrong_needs_accepting(links, cause):
     links = text([["from", "to"], *links])
     assert asked(links, text(people())).cause == cause
     assert reading(links, text(people()), accept=True).settings["accept"]
+
+
+def test_a_word_for_nobody_is_a_question():
+    links = text([["Name", *FRIENDS], *([a, *padded(s, "niemand")] for a, s in lists(NET))])
+    assert understood(reading(links, text(people()), **asked(links, text(people())).answers[0].options)) == NET.truth
+
+
+@pytest.mark.parametrize("rows", [NET.named, [[a, *padded(s, "")] for a, s in lists(NET)]], ids=["pairs", "lists"])
+def test_a_transposed_file_is_a_question(rows):
+    assert asked(text(zip(*rows, strict=True)), text(people())).cause == "sideways"
+
+
+def test_people_beside_two_titled_ends_are_a_question():
+    links = text([["From", "To", "Cc"], *([a, s[0], ";".join(s[1:])] for a, s in lists(NET))])
+    assert understood(reading(links, text(people()), **asked(links, text(people())).answers[-1].options)) == NET.truth
+
+
+def test_some_pairs_marked_0_are_a_question():
+    others = [pair for pair in EVERY(NAMES) if frozenset(pair) not in NET.truth[0]][::25]
+    links = text([["a", "b", "label"], *([*pair, 1] for pair in NET.named), *([*pair, 0] for pair in others)])
+    assert understood(reading(links, text(people()), **asked(links, text(people())).answers[0].options)) == NET.truth
+
+
+@pytest.mark.parametrize("changes", [{"'": "’"}, {"é": "e", "ú": "u", "ñ": "n"}, {" ": ".", "'": ".", "-": "."}])
+def test_a_name_matches_without_its_accents_and_punctuation(changes):
+    assert understood(reading(text(NET.named).decode().translate(str.maketrans(changes)), text(people()))) == NET.truth
+
+
+def test_values_keep_their_accents():
+    assert reading(text(NET.named), text(people(word=["ma", "má", "MÁ", "mà", "ma"] * 7))).standings["word"][0] == 3
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        quoted([["club"], *people()[1:]]),
+        text([["club", "age"], *([*row, 12] for row in people()[1:])], "\t"),
+        text([*people(), ["", ""], ["Source: school office", ""], ["N = 35", ""]]),
+        text([*people()[:9], ["Class B", ""], *people()[:1], *people()[9:]]),
+        text([people()[0], ["Your name", "Your club"], ['{"ImportId":"QID1"}', '{"ImportId":"QID2"}'], *people()[1:]]),
+    ],
+    ids=["R's row names", "R's row names by tabs", "notes below", "two classes", "Qualtrics"],
+)
+def test_a_table_of_people(table):
+    assert understood(reading(text(NET.named), table)) == NET.truth
+
+
+def test_a_matrix_may_hold_the_people():
+    rows = [["Name", "club", *NAMES], *([a, NET.truth[1][a], *cells(NET, a)] for a in NAMES)]
+    for found in (reading(text(rows)), reading(text(rows), text(rows))):
+        assert understood(found) == NET.truth and list(found.columns) == ["club"]
 
 
 def test_a_release_that_hides_most_links_needs_no_accepting():

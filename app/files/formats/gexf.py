@@ -46,6 +46,9 @@ class _GEXF(Listener):
             if self.items:
                 self.groups.add(self.items[-1][1].get("id", ""))
             self.items.append((name, attributes, {}))
+            self.graph.add_group(attributes.get("pid", ""))
+        elif name == "parent":
+            self.graph.add_group(attributes.get("for", ""))
         elif name == "attvalue" and self.items:
             self._value(attributes)
         elif name == "attributes":

@@ -29,6 +29,7 @@ class Graph:
         self._values: dict[int, dict[str, str]] = {}
         self._titles: dict[str, None] = {}
         self._groups: set[int] = set()
+        self._parents: set[int] = set()
         self._conflict: str | None = None
         self._source, self._target, self.directed = array("i"), array("i"), bytearray()
         self._words = Spellings()
@@ -67,6 +68,11 @@ class Graph:
         if len(self._titles) > MOST_COLUMNS:
             raise Refused("too_many.columns", file=self.file, most=MOST_COLUMNS)
 
+    def add_group(self, id_: str) -> None:
+        """A node that another one calls its parent."""
+        if id_ and self._wanted:
+            self._parents.add(self._node(id_))
+
     def add_link(self, source: str, target: str, directed: bool, values: Mapping[str, str]) -> None:
         if not self._wanted:
             return
@@ -101,9 +107,12 @@ class Graph:
             raise Refused("node_twice", file=self.file, name=quoted(self._conflict))
         if not self._source:
             raise Refused("no_edges", file=self.file)
-        idle = self._groups.difference(self._source, self._target) if self._groups else set()
+        groups = self._groups | self._parents
+        idle = groups.difference(self._source, self._target) if groups else set()
+        # A parent with values of its own is somebody, as in a chart of who reports to whom.
+        idle -= {node for node in self._parents if self._values.get(node, {}).keys() - {"label"}}
         for node in idle:
-            del self._values[node]
+            self._values.pop(node, None)
         self.notes.add("group", [0] * len(idle))
         for node in range(1, len(self._ids.words)):
             if node not in idle:

@@ -22,6 +22,7 @@ class _Pajek:
         self.graph = graph
         self.section = self.column = ""
         self.nodes: list[dict[str, str]] = []
+        self.labels: dict[str, int] = {}
         #: In a network of two kinds of vertices, how many are of the first. A matrix has a row for each.
         self.first_kind = 0
         #: How many values of the present matrix or column have come.
@@ -46,10 +47,12 @@ class _Pajek:
                 raise ValueError
             self.finish()
             self.graph.begin()
+            self.labels.clear()
             self.nodes, self.first_kind = [{} for _ in range(sizes[0])], sizes[-1] % max(sizes[0], 1)
 
     def vertex(self, token: str) -> int:
-        number = int(token[:20])
+        """By its number, or by its label, as some programs write links."""
+        number = int(token[:20]) if is_number(token) else self.labels.get(token, 0)
         if not 1 <= abs(number) <= len(self.nodes):
             raise ValueError
         return abs(number)
@@ -60,6 +63,7 @@ class _Pajek:
         pairs = zip(rest[first::2], rest[first + 1 :: 2], strict=False)
         own = {name: value for name, value in pairs if not DRAWING.fullmatch(name.lower()) and name[:1] != "["}
         self.nodes[self.vertex(number) - 1].update({"label": label} | own)
+        self.labels[label] = self.vertex(number)
 
     def link(self, source: int, target: int, weight: str = "") -> None:
         values = {"weight": weight} if is_number(weight) else {}

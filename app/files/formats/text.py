@@ -18,7 +18,11 @@ SAMPLE_LINES = 200
 DICTIONARY = re.compile(r"([ \t,;|])\{['}]")
 WEIGHT = re.compile(r"'weight': (?:np\.\w{1,10}\()?([-+.\de]+)")
 #: Links as they are typed: "Ann: Bo, Cy" or "Ann -> Bo".
-TYPED = re.compile(r'^([^:,;|\t"]+?)(?::(?= |$)| (?:<?-{1,2}>|--|[-–→↔])(?= ))')
+TYPED = re.compile(r'^([^:,;|\t"]+?)(?::(?= |$)|<?-{1,2}>|[→↔]| (?:--|[-–])(?= ))')
+#: "Ann:Bo,Cy", which a time such as 10:30 also fits.
+TIGHT = re.compile(r'^([^:,;|\t"]+):(?=[^:]*$)')
+DASHED = re.compile(r"^(\w+)-(?=\w+$)")
+TIME = re.compile(r"(?:.*[ T])?[012]?\d:[0-5]\d\b")
 QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*"')
 LAYOUTS = {".adjlist": "lists"}
 
@@ -93,6 +97,16 @@ def _rows(file: str, lines: Iterable[str], separator: str) -> Iterator[tuple[int
         raise Refused("quotes", file=file, line=line) from None
 
 
+def _typed(sample: list[str]) -> re.Pattern[str] | None:
+    """What sets a person apart from their friends, if the lines were typed that way."""
+    for pattern in (TYPED, DASHED):
+        if sum(bool(pattern.match(line)) for line in sample) > 0.8 * len(sample):
+            return pattern
+    people = {found[1] for line in sample if (found := TIGHT.match(line))}
+    times = sum(bool(TIME.match(line[:100])) for line in sample)
+    return TIGHT if len(people) > 0.8 * len(sample) and times < len(people) else None
+
+
 def read_text(file: File, separator: str | None, limits: Limits) -> Steps[Sheet]:
     total, lines, layout = file.count_lines(limits), file.lines(), LAYOUTS.get(file.suffix)
     worded = (line[:5000] for line in file.lines() if line.strip() and not PLAIN_COMMENT.match(line))
@@ -101,8 +115,8 @@ def read_text(file: File, separator: str | None, limits: Limits) -> Steps[Sheet]
         raise Refused("empty", file=file.name)
     if 2 * sum(_weight_for_dictionary(line) != line for line in sample) > len(sample):
         sample, lines, layout = list(map(_weight_for_dictionary, sample)), map(_weight_for_dictionary, lines), "pairs"
-    if separator in (None, "tab") and sum(bool(TYPED.match(line)) for line in sample) > 0.8 * len(sample):
-        lines, separator = (TYPED.sub("\\1\t", line) for line in lines), "tab"
+    if separator in (None, "tab") and (typed := _typed(sample)):
+        lines, separator = (typed.sub("\\1\t", line) for line in lines), "tab"
     separator = separator or _separator(sample)
     sheet = yield from gather(file.name, _rows(file.name, lines, SEPARATORS[separator]), total, limits)
     return replace(sheet, separator=separator, layout=layout)

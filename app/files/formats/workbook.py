@@ -101,7 +101,8 @@ def _choose(file: File, role: str, firsts: dict[str, list[str]], taken: str | No
     other = SHEET_NAMES["people" if role == "links" else "links"]
     unlike = [name for name in names if not any(word in heading(name) for word in other)]
     headed = [name for name in names if bool(named_ends(firsts[name])) == (role == "links")]
-    for found in (names, called, headed, unlike):
+    just = [name for name in called if {heading(name), heading(name)[:-1]} & {*SHEET_NAMES[role]}]
+    for found in (names, called, just, headed, unlike):
         if len(found) == 1:
             return found[0]
     if not names:

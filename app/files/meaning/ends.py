@@ -41,7 +41,7 @@ class _Columns:
         mostly = [at for at in self.some if evidence[at].share >= self.least_share]
         self.strong = [at for at in mostly if not evidence[at].numeric or evidence[at].variety >= fullest.variety / 4]
         self.weak = [at for at in mostly if at not in self.strong]
-        if len(self.strong) > 2 and self._numbers_rows(self.strong[0], self.strong[1:]):
+        while len(self.strong) > 2 and self._numbers_rows(self.strong[0], self.strong[1:]):
             self.some.remove(self.strong.pop(0))
 
     def called(self, at: int, *kinds: str) -> bool:
@@ -60,7 +60,7 @@ class _Columns:
         table = self.table
         stems = Counter(stem(table.title(other)) for other in others)
         if table.counts_rows(at):
-            past = self.evidence[at].share < 0.9 * min(self.evidence[other].share for other in others[:2])
+            past = self.evidence[at].share < 0.9 * min(self.evidence[other].share for other in others[-2:])
             if past or any(self.called(o, "person") and stems[stem(table.title(o))] == 1 for o in others):
                 return True
         titled = table.header is not None and self.called(at, "row_number") and self.evidence[at].numeric
@@ -68,13 +68,26 @@ class _Columns:
         return titled and pair
 
     def by_title(self) -> list[int]:
-        """The columns titled like "Best friend", or like "Q1", "Q2" and so on. The first speaks for its kin."""
+        """The columns titled like "Best friend", or like "Q1", "Q2" and so on. The fullest speaks for its kin."""
         families: dict[str, list[int]] = {}
         for at, title in enumerate(self.table.written):
             if not sounds_like(title, "made_up"):
                 families.setdefault(stem(title), []).append(at)
         kin = [found for found in families.values() if len(found) > 1 or self.called(found[0], "friend")]
-        return sorted(at for found in kin if found[0] in self.strong for at in found)
+        names = [column.names for column in self.evidence]
+        fullest = (max(found, key=lambda at: names[at : at + 1]) for found in kin)
+        return sorted(at for found, best in zip(kin, fullest, strict=True) if best in self.strong for at in found)
+
+    def left_out(self, ends: Sequence[int]) -> list[int]:
+        """Other columns of people beside two titled ends, such as Cc. Numbers count only with a title to match."""
+        table, rows = self.table, self.table.plain_rows[:200]
+        cells, titles = [table.cells(at, rows) for at in ends], [stem(table.title(at)) for at in ends]
+        others = (at for at in self.strong if at < len(table.written) and table.cells(at, rows) not in cells)
+        return [
+            at
+            for at in others
+            if not self.evidence[at].numeric or self.called(at, "copy") or stem(table.title(at)) in titles
+        ]
 
     def after(self, person: int) -> list[int]:
         """Every other column of people, and the untitled tail of long rows, which is too thin to judge."""
@@ -121,6 +134,8 @@ def _by_evidence(columns: _Columns, layout: str | None) -> Ends:
         beyond = [
             at for at in strong if at >= len(table.written) and 10 * evidence[at].names > evidence[named[0]].names
         ]
+        if set(named) <= set(strong) and (more := columns.left_out(named)):
+            return columns.doubt([*named, *more])
         ends = Ends(named[0], columns.after(named[0]) if beyond else named[1:])
         return ends if all(evidence[at].people or not evidence[at].names for at in named) else _alone(table, ends)
 

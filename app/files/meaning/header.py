@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..cells import Loose, counts_from, is_number, loose, quoted
+from ..cells import Loose, counts_from, is_number, loose, quoted, whole
 from ..limits import MOST_COLUMNS, Answer, Doubt, Option, Refused
 from ..notes import Notes
 from ..preview import ROWS_SHOWN, Preview
@@ -165,17 +165,25 @@ def _titles_in(sheet: Sheet, row: int) -> list[str]:
     return cells
 
 
-def _with_header(sheet: Sheet, header: int, top: int, doubt: Doubt | None = None) -> Table:
-    table = Table(sheet, header, _titles_in(sheet, header), top, doubt)
+def _with_header(sheet: Sheet, header: int, top: int, role: str) -> Table:
+    # Qualtrics ends its three rows of headers with one for machines.
+    below = range(top, min(top + 2, len(sheet)))
+    top = next((row + 1 for row in below if sheet.row(row, 1)[0].startswith('{"ImportId"')), top)
+    table = Table(sheet, header, _titles_in(sheet, header), top)
     rows = table.plain_rows[:SAMPLE_ROWS]
     # R's write.table puts no title above its row names.
     if table.written and len(rows) > 2 and (sheet.written[rows] == len(table.written) + 1).all():
         unique = len(set(table.cells(0, rows))) == len(rows)
         numbered = table.counts_rows(0) and len(set(table.cells(1, rows))) > min(len(rows) / 4, 10)
-        r_like = sheet.separator == "space" or (sheet.separator == "tab" and numbered) or named_ends(table.written)
+        r_like = (
+            role == "people"
+            or sheet.separator == "space"
+            or (sheet.separator == "tab" and numbered)
+            or named_ends(table.written)
+        )
         filled = sheet.column(len(table.written), rows).any()
         if r_like and filled and unique and (numbered or not sounds_like(table.written[0], "id", "person")):
-            return Table(sheet, header, ["", *table.written], top, doubt)
+            return Table(sheet, header, ["", *table.written], top)
     return table
 
 
@@ -188,7 +196,7 @@ def find_header(sheet: Sheet, role: str, line: int | None, known: set[Loose], ke
     if line is not None:
         if not len(rows := np.flatnonzero(sheet.lines == line)):
             raise Refused("no_such_line", option=Option(f"{role}_header"), file=sheet.file, line=line)
-        return _with_header(sheet, int(rows[0]), int(rows[0]) + 1)
+        return _with_header(sheet, int(rows[0]), int(rows[0]) + 1, role)
 
     judge, width = _Judge(sheet, known, keys), sheet.usual_width
     data: list[int] = []
@@ -215,9 +223,14 @@ def find_header(sheet: Sheet, role: str, line: int | None, known: set[Loose], ke
         header = max(merits, key=merits.__getitem__)
         # Survey tools write the questions below the header. Only ids of one shape can show such rows up.
         shaped = keys is not None and data and any(_shape(cell) for cell in sheet.row(data[0])[keys[0] :][:1])
-        return _with_header(sheet, header, data[0] if shaped and data[0] - header <= 3 else header + 1)
+        return _with_header(sheet, header, data[0] if shaped and data[0] - header <= 3 else header + 1, role)
     top = data[0] if data else 0
     cells = sheet.row(top, HEAD_CELLS)
+    if keys is not None and top == 1 and sheet.separator == "space" and (sheet.written[0], width) == (1, 2):
+        return _with_header(sheet, 0, 1, role)
+    # Some lists start with the number of people and the number of links.
+    if keys is None and known and loose(cells[-1]) not in known and whole(cells[-1]) == len(sheet) - top - 1 > 9:
+        return Table(sheet, None, [], top + 1)
     if keys is None or not known or any(judge.names_someone(at, c) or _shape(c) for at, c in enumerate(cells)):
         return Table(sheet, None, [], top)
     at = int(sheet.lines[top])

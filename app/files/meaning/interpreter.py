@@ -11,7 +11,7 @@ from typing import Any
 
 from ....kernels.steps import Progress, Steps
 from ..cells import Loose, loose
-from ..limits import Limits, Refused
+from ..limits import MOST_COLUMNS, Limits, Refused
 from ..options import NO_WEIGHT, Options
 from ..preview import Preview
 from ..sheet import Sheet
@@ -60,7 +60,8 @@ class Interpreter:
         if matrix and matrix.bare:
             key = own_id(table, keys) if options.id is None else key
             people = yield from self._people(table, key, set())
-            return by_position(read_matrix(matrix, self.limits), people, table, key, options.id is not None), people
+            found = read_matrix(matrix, options, self.limits)
+            return by_position(found, people, table, key, options.id is not None), people
 
         doubt = None
         if options.id is None:
@@ -70,13 +71,13 @@ class Interpreter:
         # What looks like a header may be a person, unless it has a header's words.
         headed = key is None or sheet.declared or sounds_like(table.title(key), "id", "person")
         known = people_in(sheet, key, table.top if headed else 0)
-        found = read_matrix(matrix, self.limits) if matrix else (yield from self._list(links, known, doubt))
+        found = read_matrix(matrix, options, self.limits) if matrix else (yield from self._list(links, known, doubt))
         if doubt:
             raise doubt
 
         linked = set(map(loose, found.names))
         table = table if key is None else find_header(sheet, "people", options.people_header, linked, [key])
-        one_sheet = not matrix and links.titles == table.titles and len(links_sheet) == len(sheet)
+        one_sheet = links.titles == table.titles and len(links_sheet) == len(sheet)
         people = yield from self._people(table, key, linked, self._places("friend") if one_sheet else ())
         found, people, start = renumbered(found, people, key is None, options.count_from)
         self.settings |= {} if start is None else {"count_from": start}
@@ -87,7 +88,11 @@ class Interpreter:
         known = in_two_columns(sheet)
         table, matrix = self._layout(sheet, known)
         if matrix:
-            return read_matrix(matrix, self.limits), None
+            found = read_matrix(matrix, self.options, self.limits)
+            beside = (title for title in map(table.title, self._places("ignored")) if not sounds_like(title, "totals"))
+            if not any(beside) or len(table.titles) > MOST_COLUMNS:
+                return found, None
+            return found, (yield from self._people(table, matrix.side, set(map(loose, found.names)), matrix.columns))
         found = yield from self._list(table, known, unsure=True)
         key, friend = self._places("person")[0], self._places("friend")[0]
         survey = found.layout == "lists" or sounds_like(table.title(friend), "friend")
@@ -134,7 +139,7 @@ class Interpreter:
         self.settings |= {"person": titles[ends.person or 0], "friends": shortly(ends.friends, titles)}
         self.settings["weight"] = NO_WEIGHT if weight is None else titles[weight]
         found = found if direction is None else with_directions(table, found, direction)
-        return found if weight is None else weighed(table, found, weight)
+        return found if weight is None else weighed(table, found, weight, options)
 
     def _people(self, table: Table, key: int | None, linked: set[Loose], taken: Sequence[int] = ()) -> Steps[People]:
         roles = self._show_people(table, key, taken)

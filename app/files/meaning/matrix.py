@@ -7,15 +7,21 @@ import numpy as np
 
 from ..cells import Loose, counts_from, is_number, loose, quoted
 from ..limits import Limits, Refused
+from ..options import Options
 from ..sheet import Sheet
 from ..titles import sounds_like
 from ..values import is_gap
 from .header import HEAD_ROWS, Table
 from .mentions import Mentions, used_codes
-from .weights import amounts
+from .weights import amounts, unanswered
 
 #: What R and spreadsheets call rows and columns that have no name.
 MADE_UP = re.compile(r"(?:[VX]|Column ?|\[,?)\d+,?\]?")
+
+#: The header of a matrix is looked for this far down, and its side among this many other columns.
+TOP_ROWS, SIDE_COLUMNS = 10, 30
+#: What a form puts around each name: "Who are your friends? [Ann]" or "friends___7". R puts an X before a number.
+WRAPPED = re.compile(r"(?:.*\[|.*(?:_| - |: |\? )|X(?=\d))(.+?)\]?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +35,13 @@ class Matrix:
     across: list[str]
     #: With no labels, the rows are the table's people in order, and `down` and `across` only count them.
     bare: bool
+    #: The column that says whose each row is.
+    side: int = 0
 
     @property
     def roles(self) -> list[str]:
         roles = dict.fromkeys(self.columns, "friend")
-        return [roles.get(at, "ignored" if at else "person") for at in range(len(self.table.titles))]
+        return [roles.get(at, "person" if at == self.side else "ignored") for at in range(len(self.table.titles))]
 
 
 def _are_labels(cells: list[str], known: set[Loose]) -> bool:
@@ -48,14 +56,75 @@ def _is_total(label: str, known: set[Loose]) -> bool:
     return sounds_like(label, "totals") and loose(label) not in known
 
 
+def _inner(sheet: Sheet, rows: np.ndarray, columns: list[int]) -> np.ndarray:
+    return np.concatenate([sheet.column(at, rows[:100]) for at in columns[:100]])
+
+
+def _repeats(inner: np.ndarray) -> bool:
+    """Whether cells repeat a few marks, as those of a matrix do. Those of a list name many people."""
+    filled = inner[inner > 0]
+    return len(filled) > 0 and np.bincount(filled).max() >= 0.3 * len(filled)
+
+
+def _unwrapped(title: str, known: set[Loose]) -> str:
+    found = None if loose(title) in known or len(title) > 300 else WRAPPED.fullmatch(title)
+    return found[1] if found and loose(found[1]) in known else title
+
+
+def _span(labels: list[str], people: set[Loose]) -> list[int]:
+    """The labels from the first person to the last. Those before and after are totals, notes and other answers."""
+    named = [at for at, label in enumerate(labels) if loose(label) in people]
+    return [at for at in range(named[0], named[-1] + 1) if labels[at]] if named else []
+
+
+def _under(sheet: Sheet, header: int, rows: np.ndarray, known: set[Loose]) -> Matrix | None:
+    """The matrix under a row that names people, or numbers them, with the same people down some other column."""
+    written = sheet.row(header)
+    top = [_unwrapped(title, known) for title in written]
+    others = [at for at, title in enumerate(top) if loose(title) not in known and not is_number(title)]
+    named, count = set(map(loose, top)), _span(top, set(map(loose, map(str, range(1, len(top))))))
+    sides = {at: sheet.spell(sheet.column(at, rows)) for at in others[:SIDE_COLUMNS]}
+    people = {at: set(map(loose, cells)) - {""} for at, cells in sides.items()}
+    if not sides or len(named) < 5:
+        return None
+    side = max(sides, key=lambda at: (len(people[at] & known), len(people[at] & named), at))
+    if not people[side] & known:
+        return None
+    both = known | (people[side] & named)
+    kept = [at for at in _span(sides[side], both) if not _is_total(sides[side][at], known)]
+    down, columns = [sides[side][at] for at in kept], [at for at in _span(top, both) if not _is_total(top[at], known)]
+    across = [top[at] for at in columns]
+    # A header of 1, 2, 3 that is not the names down the side counts the rows.
+    numbered = len(count) == len(down) and counts_from([top[at] for at in count]) == 1
+    if numbered and any(loose(name) in known and loose(name) not in named for name in down):
+        columns, across = count, down
+    labels = set(map(loose, down)), set(map(loose, across))
+    shared = len(labels[0] & labels[1])
+    unique = len(labels[0]) > 0.9 * len(down) and len(labels[1]) == len(across)
+    if not unique or side in columns or shared < 4 or 2 * shared < max(map(len, labels)):
+        return None
+    inner = _inner(sheet, rows[kept], columns)
+    if not (_repeats(inner) or (labels[0] == labels[1] and amounts(sheet, inner) is not None)):
+        return None
+    return Matrix(Table(sheet, header, written, int(rows[kept[0]])), rows[kept], columns, down, across, False, side)
+
+
 def find_matrix(sheet: Sheet, known: set[Loose], line: int | None, asked: bool) -> Matrix | None:
     """`line` is where the visitor says that the header is. If they `asked` for a matrix, its shape alone decides."""
     rows = np.array([r for r in np.flatnonzero(sheet.marked).tolist() if loose(sheet.row(r, 1)[0]) not in known], int)
     rows = np.setdiff1d(np.arange(len(sheet)), rows)
     rows = rows[sheet.lines[rows] >= (line or 0)]
-    head = rows[:HEAD_ROWS]
-    if len(rows) < 2 or sheet.written[head].max() < 3:
+    if len(rows) < 2 or sheet.written[rows[:HEAD_ROWS]].max() < 3:
         return None
+    for at, header in enumerate(rows[: TOP_ROWS if line is None else bool(line)].tolist()):
+        if len(rows) < 3 * sheet.widths[header] and (found := _under(sheet, header, rows[at + 1 :], known)):
+            return found
+    return _by_shape(sheet, rows, known, line, asked)
+
+
+def _by_shape(sheet: Sheet, rows: np.ndarray, known: set[Loose], line: int | None, asked: bool) -> Matrix | None:
+    """A matrix whose labels are missing, or are not the table's people, fills its sheet."""
+    head = rows[:HEAD_ROWS]
     # A title above it is narrower, unless a spreadsheet padded it.
     wide = sheet.written[head] >= sheet.written[head].max() - 1
     wide = (wide & (sheet.widths[head] > 1)) | (2 * sheet.widths[head] > sheet.widths[head].max())
@@ -90,12 +159,10 @@ def find_matrix(sheet: Sheet, known: set[Loose], line: int | None, asked: bool) 
         return None
 
     # Rows of a list name people. Rows of a matrix repeat a few marks, or else have their labels on both sides.
-    inner = np.concatenate([sheet.column(at, body[:100]) for at in columns[:100]])
     if not asked:
-        value = amounts(sheet, inner)
+        inner = _inner(sheet, body, columns)
+        value, repeats = amounts(sheet, inner), _repeats(inner)
         same_labels = has_side and set(map(loose, top)) == set(map(loose, side))
-        filled = inner[inner > 0]
-        repeats = len(filled) > 0 and np.bincount(filled).max() >= 0.3 * len(filled)
         diagonal = np.array([sheet.column(at, body[i : i + 1])[0] for i, at in enumerate(columns[: len(body)][:100])])
         unnamed = len(body) > 3 and value is not None and (repeats or (len(set(diagonal)) == 1 and diagonal[0] > 0))
         if not (same_labels or unnamed):
@@ -115,7 +182,7 @@ def find_matrix(sheet: Sheet, known: set[Loose], line: int | None, asked: bool) 
     return Matrix(table, body, columns, down, across, bare)
 
 
-def read_matrix(matrix: Matrix, limits: Limits) -> Mentions:
+def read_matrix(matrix: Matrix, options: Options, limits: Limits) -> Mentions:
     sheet, notes = matrix.table.sheet, matrix.table.notes("links")
     limits.enforce("people", len(matrix.down), sheet.file)
     aside = np.setdiff1d(matrix.table.rows, matrix.rows)
@@ -131,12 +198,15 @@ def read_matrix(matrix: Matrix, limits: Limits) -> Mentions:
         if not is_gap(word := sheet.words[code]) and (value is not None or amounts(sheet, np.array([code])) is None):
             row = np.searchsorted(sheet.starts, np.flatnonzero(sheet.cells == code)[-1], side="right") - 1
             raise Refused("not_a_mark", file=sheet.file, line=int(sheet.lines[row]), name=quoted(word))
-    value = np.zeros(len(sheet.words)) if value is None else np.nan_to_num(value)
+    value = np.zeros(len(sheet.words)) if value is None else value
+    coded, value = unanswered(value, options), np.nan_to_num(value)
 
     names = {name: at for at, name in enumerate(dict.fromkeys([*matrix.down, *matrix.across]))}
     down, found, count = np.array([names[name] for name in matrix.down]), [], 0
     for at, name in zip(matrix.columns, matrix.across, strict=True):
-        weights = value[sheet.column(at, matrix.rows)]
+        marks = sheet.column(at, matrix.rows)
+        notes.add("no_answer", sheet.lines[matrix.rows[coded[marks]]])
+        weights = value[marks] * ~coded[marks]
         rows = np.flatnonzero(weights)
         found.append((down[rows], np.full(len(rows), names[name]), sheet.lines[matrix.rows[rows]], weights[rows]))
         limits.enforce("link_rows", count := count + len(rows), sheet.file)

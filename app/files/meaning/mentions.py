@@ -19,6 +19,8 @@ from .matching import several_to_a_cell
 
 #: What surveys put where a friend was not named.
 FILLER = re.compile(r"0(?:\.0)?|-\d+|9{2,}")
+#: The line under the header of a printed table.
+RULE = re.compile(r"[-=:+]{3,}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,9 @@ def _no_link_rows(table: Table, ends: Ends, person: np.ndarray, known: set[Loose
     friend = sheet.column(ends.friends[0], rows)
     title = table.title(ends.person or 0).casefold()
     headers = [
-        code for code, word in strangers.items() if word.casefold() == title or sounds_like(word, "person", "id")
+        code
+        for code, word in strangers.items()
+        if word.casefold() == title or sounds_like(word, "person", "id", "subtitle")
     ]
     set_aside("header", person, headers)
     set_aside("footer", person, [code for code, word in strangers.items() if sounds_like(word, "totals")])
@@ -149,7 +153,7 @@ def read_mentions(table: Table, ends: Ends, known: set[Loose], options: Options,
         """The place of a name in `numbers`, or −1 if it stands for nobody."""
         if name not in numbers and loose(name) not in known and sheet.layout != "graph":
             filler = is_list and name not in own and FILLER.fullmatch(name)
-            if filler or is_gap(name) or loose(name) in unknown or name in MARKS:
+            if filler or is_gap(name) or loose(name) in unknown or name in MARKS or RULE.fullmatch(name):
                 return -1
         return numbers.setdefault(name, len(numbers))
 

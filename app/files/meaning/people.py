@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -42,8 +43,8 @@ def people_roles(table: Table, key: int | None, options: Options, taken: Collect
     return ["id" if at == key else "ignored" if at in ignored else "column" for at in range(len(titles))]
 
 
-def _no_person(table: Table, row: int, name: str | None, marks_are_names: bool) -> str | None:
-    """Why a row that no link names is not a person, or `None` if it is one."""
+def _no_person(table: Table, row: int, name: str | None, marks_are_names: bool, spaced: bool) -> str | None:
+    """Why a row that no link names is not a person, or `None` if it is one. `spaced`: do ids hold spaces?"""
     sheet, cells = table.sheet, table.sheet.row(row)
     if sheet.declared:
         return "no_id" if name == "" else None
@@ -51,7 +52,9 @@ def _no_person(table: Table, row: int, name: str | None, marks_are_names: bool) 
         return "header"
     if sheet.marked[row] and not (marks_are_names and sheet.written[row] >= sheet.usual_width):
         return "comment"
-    lone_sentence = sheet.written[row] == 1 < sheet.usual_width and " " in cells[0]
+    over_header = table.header is not None and row + 1 < len(sheet) and sheet.row(row + 1) == sheet.row(table.header)
+    no_name = sheet.written[row] == 1 or not spaced or over_header or re.search("[:=]", cells[0])
+    lone_sentence = len(cells) == 1 < sheet.usual_width and " " in cells[0] and no_name
     if lone_sentence or sounds_like(name or cells[0], "totals") or all(UNITS.fullmatch(cell[:200]) for cell in cells):
         return "footer"
     return "no_id" if name == "" else None
@@ -68,6 +71,7 @@ def read_people(
     names: Sequence[str | None] = table.cells(roles.index("id"), rows) if "id" in roles else [None] * len(rows)
     is_linked = np.array([bool(name) and loose(name) in linked for name in names], dtype=bool)
     marks_are_names = bool((sheet.marked[rows] & is_linked).any())
+    spaced = not is_linked.any() or any(" " in (name or "") for name in compress(names, is_linked))
     if table.header is None:
         width = int(np.median(sheet.written[table.plain_rows]))
     else:
@@ -79,7 +83,7 @@ def read_people(
         line = int(sheet.lines[row])
         if row % 2000 == 0:
             yield Progress("people", row, len(sheet))
-        if not named and (kind := _no_person(table, row, name, marks_are_names)):
+        if not named and (kind := _no_person(table, row, name, marks_are_names, spaced)):
             notes.add(kind, [line])
             continue
         if sheet.widths[row] > width and (sheet.separator or table.header is not None) and not sheet.part:

@@ -4,18 +4,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..cells import quoted
+from ..cells import is_number, quoted
 from ..limits import Answer, Doubt, Refused
 from ..options import NO_WEIGHT, Options, place, titled
-from ..sheet import Sheet
+from ..sheet import Sheet, sample
 from ..titles import sounds_like
-from ..values import numbers_of
+from ..values import is_gap, numbers_of
 from .ends import Ends
 from .header import Table
 from .mentions import Mentions, used_codes
 
-YES_OR_NO = dict.fromkeys(["yes", "y", "true", "t", "x", "✓", "sí", "si", "是"], 1.0)
-YES_OR_NO |= dict.fromkeys(["no", "n", "false", "f", "否"], 0.0)
+YES_OR_NO = dict.fromkeys(
+    ["yes", "y", "true", "t", "x", *"✓✔☑✅√●•是", "sí", "si", "ja", "oui", "sim", "wahr", "vrai"], 1.0
+)
+YES_OR_NO |= dict.fromkeys(["no", "n", "false", "f", *"☐否", "nein", "non", "não", "falsch", "faux"], 0.0)
+#: Beside one of these, a few other words are kinds of link.
+NO_LINK = frozenset({"none", "no", "no tie", "no link", "not friends"})
+#: What surveys write for no answer.
+CODES = (-9, -99, -999, 9, 99, 999)
 #: Numbers this large are times.
 LARGEST_WEIGHT = 1e8
 
@@ -23,13 +29,26 @@ LARGEST_WEIGHT = 1e8
 def amounts(sheet: Sheet, codes: np.ndarray) -> np.ndarray | None:
     """The number that each word stands for, by code: yes is 1, no is 0 and a gap is NaN. `None` if these are text."""
     used, found = used_codes(sheet, codes), np.full(len(sheet.words), np.nan)
-    cells = [str(YES_OR_NO.get(word.casefold(), word)) for word in sheet.spell(used)]
+    cells = [word.casefold() for word in sheet.spell(used)]
+    if len(cells) < 5 and NO_LINK.intersection(cells) and not any(map(is_number, cells)):
+        cells = ["no" if cell in NO_LINK else cell if cell in YES_OR_NO or is_gap(cell) else "yes" for cell in cells]
+    cells = [str(YES_OR_NO.get(cell, cell)) for cell in cells]
     if sheet.separator == "semicolon":
         cells = [cell if "." in cell else cell.replace(",", ".") for cell in cells]
-    if numbers_of(cells[:200]) is None or (numbers := numbers_of(cells)) is None:
+    some = [cells[at] for at in np.searchsorted(used, sample(codes[codes > 0])).tolist()]
+    if numbers_of(some) is None or (numbers := numbers_of(cells, mostly=0)) is None:
         return None
     found[used] = numbers
     return found
+
+
+def unanswered(values: np.ndarray, options: Options) -> np.ndarray:
+    """Which values are a survey's code for no answer: a lone -9 below the zeros, or a 9 among zeros and ones."""
+    odd = np.unique(values[values < 0])
+    odd = odd if len(odd) else np.unique(values[values > 1])
+    is_code = len(odd) == 1 and odd[0] in CODES and (values == 0).any() and (values == 1).any()
+    known = [float(mark) for mark in options.known if is_number(mark)]
+    return (values == odd[0]) & (odd[0] not in known) if is_code else np.zeros(len(values), dtype=bool)
 
 
 def _is_complete(found: Mentions) -> bool:
@@ -64,13 +83,20 @@ def choose_weight(table: Table, ends: Ends, found: Mentions, options: Options) -
         filled = values[~np.isnan(values)]
         noes = np.count_nonzero(filled == 0) + (len(values) - len(filled)) * complete
         switch = 0 < noes < len(values) and bool(np.isin(filled, (0, 1)).all() or complete)
+        if sheet.layout == "graph" and noes:
+            # The format has said that these are links, whatever their values.
+            continue
         if called:
             weights.append(
                 (not (complete and noes), not sounds_like(title, "weight"), "weight" not in title.lower(), at)
             )
-        elif sheet.layout == "graph" or sounds_like(title, "remark", "no_person"):
+        elif (
+            sheet.layout == "graph"
+            or sounds_like(title, "remark")
+            or (sounds_like(title, "no_person") and not complete)
+        ):
             continue
-        elif (switch and (complete or 2 * noes > len(values))) or (third and 0 < noes < len(values)):
+        elif (switch and (complete or 10 * noes > len(values))) or (third and 0 < noes < len(values)):
             switches.append(at)
         elif third and not noes and np.abs(filled).max(initial=0) < LARGEST_WEIGHT:
             weights.append((True, True, True, at))
@@ -85,7 +111,7 @@ def choose_weight(table: Table, ends: Ends, found: Mentions, options: Options) -
     return None, Doubt("which_rows", *answers, file=sheet.file, name=quoted(titles[switches[0]]))
 
 
-def weighed(table: Table, found: Mentions, weight: int) -> Mentions:
+def weighed(table: Table, found: Mentions, weight: int, options: Options) -> Mentions:
     sheet = table.sheet
     assert found.rows is not None
     codes = sheet.column(weight, found.rows)
@@ -93,6 +119,9 @@ def weighed(table: Table, found: Mentions, weight: int) -> Mentions:
         answer = Answer("no_weight", {"weight": NO_WEIGHT})
         raise Refused("not_weights", answer, file=sheet.file, name=quoted(table.titles[weight]))
     values = value[codes]
+    coded = unanswered(values, options)
+    found.notes.add("no_answer", found.lines[coded])
+    found, values = found.only(~coded), values[~coded]
     filled = values[~np.isnan(values)]
     if not filled.any():
         return found
