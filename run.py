@@ -4,9 +4,11 @@ python3 run.py              build the site, serve it and open it
 python3 run.py COMMAND ...  any command of friends-who-tell
 python3 run.py test ...     all the tests; further arguments go to pytest
 python3 run.py bench ...    the benchmarks
+python3 run.py screenshots  take the README's pictures again
 """
 
 import hashlib
+import importlib.metadata
 import os
 import shutil
 import subprocess
@@ -25,17 +27,25 @@ def step(purpose: str, *command: object) -> None:
         sys.exit(f"{purpose} failed. The cause is above.")
 
 
+def has_recent_pip() -> bool:
+    """Whether it can install into another environment."""
+    return any(int(pip.version.partition(".")[0]) >= 23 for pip in importlib.metadata.distributions(name="pip"))
+
+
 def set_up(for_tests: bool) -> None:
     """A stamp records each finished install, so later runs need no network."""
     version = hashlib.sha256((HERE / "pyproject.toml").read_bytes() + bytes(HERE)).hexdigest()[:16]
     site, tests = VENV / f"site-{version}", VENV / f"tests-{version}"
     if tests.exists() or (site.exists() and not for_tests):
         return
-    step("Making .venv", sys.executable, "-m", "venv", VENV)
+    # Giving .venv a pip of its own first takes seconds, so this Python's does the work if it can.
+    borrowed = has_recent_pip()
+    step("Making .venv", sys.executable, "-m", "venv", VENV, *["--without-pip"] * borrowed)
+    pip = (sys.executable, "-m", "pip", "--python", PYTHON) if borrowed else (PYTHON, "-m", "pip")
     target = f"{HERE}[test]" if for_tests else HERE
     # Compiling every module of every package takes half of pip's time, and few of them are ever imported.
     options = ("--quiet", "--disable-pip-version-check", "--no-compile", "--no-user")
-    step("Installing the packages", PYTHON, "-m", "pip", "install", *options, "-e", target)
+    step("Installing the packages", *pip, "install", *options, "-e", target)
     if for_tests and not (shutil.which("chromium") or shutil.which("chromium-browser")):
         step("Installing Chromium for the tests", PYTHON, "-m", "playwright", "install", "chromium")
     (tests if for_tests else site).touch()
@@ -45,11 +55,13 @@ def main(first: str = "serve", *rest: str) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Friends Who Tell needs Python 3.11 or later.")
     os.environ.setdefault("OMP_NUM_THREADS", "1")
-    set_up(for_tests=first in ("test", "bench"))
+    set_up(for_tests=first in ("test", "bench", "screenshots"))
     if first == "test":
         return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *rest], cwd=HERE)
     if first == "bench":
         return subprocess.call([PYTHON, "-m", "benchmarks", *rest], cwd=HERE / "tests")
+    if first == "screenshots":
+        return subprocess.call([PYTHON, "screenshots.py"], cwd=HERE / "tests")
     return subprocess.call([BIN / "friends-who-tell", first, *rest])
 
 

@@ -1,16 +1,19 @@
 """Builds the whole site."""
 
+import itertools
 import json
 import logging
 import re
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
 from ..ui.language import speaking
 from .cache import digest
-from .downloads import say
+from .downloads import download_all, say
 from .languages.catalogs import FOLDER, Edition, editions
+from .runtime import pack_runtime
 from .site import Site, static_text
 
 #: The modules whose `render(site)` returns files by path.
@@ -35,6 +38,16 @@ def _service_worker(site: Site, edition: Edition, paths: Collection[str]) -> byt
     return ("".join(lines) + static_text("js/offline.js")).encode()
 
 
+def _draw_ahead(site: Site, parts: Collection[str]) -> None:
+    """Draw the figures while the runtime is being packed. A whole page names its files, and so has to wait."""
+    modules = (import_module(PARTS[part], __package__) for part in parts)
+    pages = [module.PAGE for module in modules if hasattr(module, "PAGE")]
+    for edition, page in itertools.product(site.editions, pages):
+        site.edition = edition
+        with speaking(edition.language):
+            site.drawn(page)
+
+
 def _render(site: Site, parts: Collection[str]) -> list[str]:
     """Add the files of one edition, and return their paths."""
     files = {}
@@ -49,7 +62,10 @@ def _render(site: Site, parts: Collection[str]) -> list[str]:
 
 def build(url: str = "", parts: Collection[str] = PARTS, languages: Path = FOLDER) -> dict[str, bytes]:
     """Every file of the site, by its path. Pages come last, so that a copy in progress never names a missing file."""
-    site, rendered = Site(url, editions(languages)), []
+    packing = ThreadPoolExecutor(1).submit(pack_runtime)
+    site, rendered = Site(url, editions(languages), packing), []
+    _draw_ahead(site, parts)
+    download_all("npm")
     for edition in site.editions:
         if edition.behind:
             log.warning(edition.to_do())

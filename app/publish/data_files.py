@@ -23,8 +23,11 @@ class MissingData(FileNotFoundError):
         self.reason = reason
 
 
-def data_file(name: str) -> bytes:
-    """From FRIENDS_WHO_TELL_DATA alone if that is set. Otherwise the publisher's file, checked against its pin."""
+def data_file(name: str, *, fetch: bool = True) -> bytes:
+    """From FRIENDS_WHO_TELL_DATA alone if that is set. Otherwise the publisher's file, checked against its pin.
+
+    Without `fetch`, that has to be in the cache already.
+    """
     if folder := os.environ.get("FRIENDS_WHO_TELL_DATA"):
         if not Path(folder, name).is_file():
             raise MissingData("not_in_folder", file=name, folder=folder)
@@ -33,6 +36,8 @@ def data_file(name: str) -> bytes:
     pin = PINS["data"][name]
 
     def download() -> bytes:
+        if not fetch:
+            raise BuildError(say("no_download", name=name))
         log.info(say("downloading", name=name))
         try:
             with urllib.request.urlopen(pin["url"], timeout=PATIENCE_SECONDS) as response:

@@ -1,5 +1,6 @@
 """The pinned packages of pins.toml: fetched by pip and npm, checked against their hashes, and cached."""
 
+import contextlib
 import hashlib
 import io
 import logging
@@ -13,8 +14,7 @@ import tempfile
 import tomllib
 import zipfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from ..ui.words import words
@@ -84,28 +84,40 @@ def node() -> str:
     return _node_and_npm()[0]
 
 
-def _download(registry: str, name: str) -> bytes:
-    pin = PINS[registry][name]
-    label = f"{name} {pin['version']}"
+def _label(registry: str, name: str) -> str:
+    return f"{name} {PINS[registry][name]['version']}"
+
+
+def _platform(registry: str, name: str) -> str:
+    return PINS[registry][name].get("platform", PLATFORM)
+
+
+def _download(registry: str, *names: str) -> list[bytes]:
+    """Packages of one platform, in no particular order."""
+    label = ", ".join(_label(registry, name) for name in names)
     log.info(say("downloading", name=label))
     if registry == "npm":
-        command = [*_node_and_npm()[1], "pack", "--ignore-scripts", f"{name}@{pin['version']}"]
+        command = [*_node_and_npm()[1], "pack", "--ignore-scripts"]
     else:
-        wanted = ["--python-version", PYTHON, "--platform", pin.get("platform", PLATFORM), f"{name}=={pin['version']}"]
+        wanted = ["--python-version", PYTHON, "--platform", _platform(registry, names[0])]
         command = [*PIP, "download", "--no-deps", "--only-binary=:all:", *wanted]
+    command += [_label(registry, name).replace(" ", "@" if registry == "npm" else "==") for name in names]
     with tempfile.TemporaryDirectory() as folder:
         try:
             call(command, "", Path(folder))
         except BuildError as error:
             cause = next((key for key, sign in CAUSES.items() if re.search(sign, str(error))), "no_download")
             raise BuildError(say(cause, name=label, folder=folder) + str(error)) from None
-        (file,) = Path(folder).iterdir()
-        return file.read_bytes()
+        return [file.read_bytes() for file in Path(folder).iterdir()]
+
+
+def _stored(sha256: str) -> Path:
+    return cache_folder() / "downloads" / sha256
 
 
 def pinned(name: str, sha256: str, download: Callable[[], bytes]) -> bytes:
     """The file with this hash: from the cache if it is whole there, and otherwise downloaded."""
-    path = cache_folder() / "downloads" / sha256
+    path = _stored(sha256)
     with lock(sha256):
         if path.exists() and hashlib.sha256(data := path.read_bytes()).hexdigest() == sha256:
             return data
@@ -117,14 +129,22 @@ def pinned(name: str, sha256: str, download: Callable[[], bytes]) -> bytes:
 
 
 def _verified(registry: str, name: str) -> io.BytesIO:
-    pin = PINS[registry][name]
-    return io.BytesIO(pinned(f"{name} {pin['version']}", pin["sha256"], lambda: _download(registry, name)))
+    sha256 = PINS[registry][name]["sha256"]
+    return io.BytesIO(pinned(_label(registry, name), sha256, lambda: _download(registry, name)[0]))
 
 
-def download_all(registry: str, names: Iterable[str]) -> None:
-    """Fill the cache several packages at a time, since each spends most of its time waiting."""
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(partial(_verified, registry), names))
+def download_all(registry: str) -> None:
+    """Fill the cache for a build, with few calls, since pip and npm take longer to start than to fetch a package.
+
+    Whatever fails here is fetched alone when it is needed, so that the error names it.
+    """
+    with lock(registry):
+        pins = {name: pin for name, pin in PINS[registry].items() if not pin.get("only_tests")}
+        missing = [name for name, pin in pins.items() if not _stored(pin["sha256"]).exists()]
+        for platform in dict.fromkeys(_platform(registry, name) for name in missing):
+            with contextlib.suppress(BuildError):
+                for data in _download(registry, *(name for name in missing if _platform(registry, name) == platform)):
+                    write_file(_stored(hashlib.sha256(data).hexdigest()), data)
 
 
 def in_node(script: Path, given: Mapping[str, bytes], wanted: Iterable[str], *args: str) -> list[bytes]:

@@ -9,13 +9,18 @@ from .data_files import MissingData, data_file
 from .downloads import PINS
 
 
-def _sources() -> str:
+def _code() -> str:
     paths = sorted(path for folder in ("app", "content", "kernels", "static") for path in (PACKAGE / folder).rglob("*"))
     files = [path for path in (*paths, PACKAGE / "__init__.py") if path.is_file() and "__pycache__" not in path.parts]
-    parts: list[bytes | str] = [part for path in files for part in (str(path), path.read_bytes())]
+    return digest(*(part for path in files for part in (str(path), path.read_bytes())))
+
+
+def _data() -> str:
+    """Nothing is downloaded, since a network that blocks the publisher would hold up every start."""
+    parts: list[bytes | str] = []
     for name in PINS["data"]:
         try:
-            parts.append(data_file(name))
+            parts.append(data_file(name, fetch=False))
         except MissingData as missing:
             parts.append(missing.reason)
     return digest(*parts)
@@ -23,12 +28,12 @@ def _sources() -> str:
 
 def latest_site() -> dict[str, bytes]:
     """What `build()` gives. Each installation keeps one site."""
-    name, sources = f"sites/{digest(str(PACKAGE))}", _sources().encode()
-    if (found := recall(name)) and found.startswith(sources):
+    name, code = f"sites/{digest(str(PACKAGE))}", _code()
+    if (found := recall(name)) and found.startswith(sources := (code + _data()).encode()):
         return unpacked(zipfile.ZipFile(io.BytesIO(found[len(sources) :])))
     # Importing the pages takes longer than all the rest.
     from .build import build
 
     files = build()
-    keep(name, sources + archive(files))
+    keep(name, (code + _data()).encode() + archive(files))
     return files

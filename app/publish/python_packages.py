@@ -1,4 +1,8 @@
-"""The standard library and the packages for the browser: only the files that are used, as bytecode."""
+"""The standard library and the packages for the browser: only the files that are used, as bytecode.
+
+Finding those files takes seconds, so their list ships as used.json, and a build traces only what that does not cover.
+`python -m friends_who_tell.app.publish.python_packages` renews it.
+"""
 
 import io
 import json
@@ -8,11 +12,12 @@ import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from . import lazy_packages
-from .browser_files import archive, unpacked
+from .browser_files import archive, imported, own_files, unpacked
 from .cache import PACKAGE, digest, keep, kept, lock, recall
-from .downloads import PINS, download_all, in_node, npm_files, say, wheel
+from .downloads import PINS, in_node, npm_files, say, wheel
 
 SHIPPED = (
     *("numpy", "bokeh", "panel", "param", "markupsafe", "packaging"),
@@ -26,6 +31,7 @@ NEVER_USED = re.compile(r"/tests/|^panel/dist/(?!css/|assets/)|^bokeh/server/sta
 WHOLE = ("stdlib/encodings/", "stdlib/pyodide/", "stdlib/_pyodide/")
 SHORTCUTS = PACKAGE / "app/panel_shortcuts.py"
 SCRIPTS = Path(__file__).with_name("in_node")
+USED = Path(__file__).with_name("used.json")
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +49,6 @@ def _unzipped(data: bytes) -> dict[str, bytes]:
 
 
 def _wheel_files(names: Sequence[str]) -> dict[str, bytes]:
-    download_all("pypi", names)
     wheels = [wheel(name) for name in names]
     return {
         path: w.read(path) for w in wheels for path in w.namelist() if path[-1] != "/" and not NEVER_USED.search(path)
@@ -55,31 +60,47 @@ def _in_pyodide(script: str, given: Mapping[str, bytes], wanted: str, optimize: 
     return in_node(SCRIPTS / "python.mjs", files, [wanted], str(SCRIPTS / script), str(optimize))[0]
 
 
-def _trace(imports: Sequence[str], warm_up: bool) -> bytes:
-    log.info(say("tracing"))
+def _sources() -> dict[str, bytes]:
     packages = _wheel_files(SHIPPED)
-    packages = _under("packages/", packages | lazy_packages.made_lazy(packages))
-    asked = json.dumps({"imports": imports, "warm_up": warm_up, "late": LATE if warm_up else ()}).encode()
-    given = packages | {"asked.json": asked, "packages/panel_shortcuts.py": SHORTCUTS.read_bytes()}
-    found = json.loads(_in_pyodide("trace.py", given, "used.json"))
+    stdlib = _unzipped(npm_files("pyodide")["python_stdlib.zip"])
+    return _under("packages/", packages | lazy_packages.made_lazy(packages)) | _under("stdlib/", stdlib)
 
-    sources = packages | _under("stdlib/", _unzipped(npm_files("pyodide")["python_stdlib.zip"]))
+
+def _recipe() -> str:
+    """Everything but the imports that decides what a trace finds."""
+    code = (path.read_bytes() for path in (SHORTCUTS, SCRIPTS / "trace.py", Path(lazy_packages.__file__)))
+    return digest(
+        *code, repr([PINS["npm"]["pyodide"], [PINS["pypi"][name] for name in SHIPPED], LATE, NEVER_USED, WHOLE])
+    )
+
+
+def _trace(imports: Sequence[str], warm_up: bool) -> dict[str, str]:
+    """The bundle of each source that these imports need."""
+    log.info(say("tracing"))
+    sources = _sources()
+    asked = json.dumps({"imports": imports, "warm_up": warm_up, "late": LATE if warm_up else ()}).encode()
+    given = {path: data for path, data in sources.items() if path.startswith("packages/")}
+    given |= {"asked.json": asked, "packages/panel_shortcuts.py": SHORTCUTS.read_bytes()}
     bundles = {path: "packages" for path in sources if path.startswith(WHOLE)}
-    for bundle, paths in found["files"].items():
+    for bundle, paths in json.loads(_in_pyodide("trace.py", given, "used.json")).items():
         for path in paths:
             bundles.setdefault(re.sub(r"^/lib/python\d+\.zip/", "stdlib/", path.removeprefix("/work/")), bundle)
-    used = {
-        re.sub("^packages/", f"{bundle}/", path): sources[path] for path, bundle in bundles.items() if path in sources
-    }
-    return archive(used | {"names.json": json.dumps(found["names"]).encode()})
+    return {path: bundles[path] for path in sorted(bundles.keys() & sources.keys())}
 
 
-def _traced(imports: Sequence[str], warm_up: bool) -> dict[str, bytes]:
-    """The sources that these imports need, each under the name of its bundle, and the names that they define."""
-    recipe = (path.read_bytes() for path in (SHORTCUTS, SCRIPTS / "trace.py", Path(lazy_packages.__file__)))
-    settings = repr([PINS["npm"]["pyodide"], [PINS["pypi"][name] for name in SHIPPED], LATE, NEVER_USED, WHOLE])
-    key = digest(*recipe, settings, repr(warm_up), *imports)
-    return _unzipped(kept(f"traced/{key}", lambda: _trace(imports, warm_up)))
+def _at_start(imports: Iterable[str]) -> list[str]:
+    return [name for name in imports if not name.startswith(LATE)]
+
+
+def listing(imports: Iterable[str]) -> dict[str, Any]:
+    """What used.json holds for an app with these imports."""
+    imports = _at_start(imports)
+    return {"recipe": _recipe(), "imports": imports, "bundles": _trace(imports, warm_up=True)}
+
+
+def _traced(imports: Sequence[str], warm_up: bool) -> dict[str, str]:
+    name = f"traced/{digest(_recipe(), repr(warm_up), *imports)}.json"
+    return json.loads(kept(name, lambda: json.dumps(_trace(imports, warm_up)).encode()))
 
 
 @cache
@@ -105,12 +126,17 @@ def compiled(bundles: Mapping[str, Mapping[str, bytes]]) -> dict[str, dict[str, 
 
 
 def used_sources(imports: Iterable[str]) -> dict[str, dict[str, bytes]]:
-    """The `stdlib`, the `packages` that every page needs, and each of LATE, for an app with these imports.
-
-    The long trace does not depend on the app. A short one adds what the app imports beyond it.
-    """
-    files = _traced([], warm_up=True)
-    known = set(json.loads(files["names.json"]))
-    if beyond := [name for name in imports if name not in known and not name.startswith(LATE)]:
-        files |= _traced(beyond, warm_up=False)
+    """The `stdlib`, the `packages` that every page needs, and each of LATE, for an app with these imports."""
+    imports, listed = _at_start(imports), json.loads(USED.read_bytes())
+    bundles = listed["bundles"]
+    if listed["recipe"] != _recipe():
+        bundles = _traced(imports, warm_up=True)
+    elif beyond := [name for name in imports if name not in listed["imports"]]:
+        bundles |= _traced(beyond, warm_up=False)
+    sources = _sources()
+    files = {re.sub("^packages/", f"{bundle}/", path): sources[path] for path, bundle in bundles.items()}
     return {bundle: _within(f"{bundle}/", files) for bundle in ("stdlib", "packages", *LATE)}
+
+
+if __name__ == "__main__":
+    USED.write_text(json.dumps(listing(imported(own_files())), indent=0) + "\n", encoding="utf-8", newline="\n")

@@ -4,6 +4,7 @@ import gzip
 import json
 import logging
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from ..worker import LANGUAGE_FILE
 from .browser_files import archive, imported, installed_path, own_files
 from .cache import PACKAGE, digest, kept
 from .data_files import MissingData, data_file
-from .downloads import npm_files, say, wheel
+from .downloads import download_all, npm_files, say, wheel
 from .languages.messages import PROSE
 from .python_packages import LATE, compiled, used_sources
 
@@ -73,24 +74,33 @@ def packed_words(language: Language) -> bytes:
     return gzipped(bundle({installed_path(LANGUAGE_FILE): text.encode()}))
 
 
-def pack_runtime() -> Runtime:
-    pyodide, own = npm_files("pyodide"), own_files()
+def _python() -> dict[str, bytes]:
+    own = own_files()
     python = compiled(used_sources(imported(own)) | {"app": own | _data("german")})
-    lock = {"info": json.loads(pyodide["pyodide-lock.json"])["info"], "packages": {}}
-    files = {
-        "worker": (PACKAGE / "static/js/worker.js").read_bytes(),
-        "lock": json.dumps(lock).encode(),
-        "pyodide": pyodide["pyodide.mjs"],
-        "glue": pyodide["pyodide.asm.mjs"],
-        "wasm": pyodide["pyodide.asm.wasm"],
-        "stdlib": archive(python["stdlib"]),
-        **{name: bundle(python[name]) for name in ("packages", "app", *LATE)},
-        "drawing": _drawing(),
-    }
-    absent = {}
-    try:
-        files["recidivism"] = _recidivism()
-    except MissingData as missing:
-        log.warning(say("without_data", cause=missing))
-        absent["recidivism"] = missing.reason
-    return Runtime({name: gzipped(data) for name, data in files.items()}, absent)
+    return {"stdlib": archive(python["stdlib"]), **{name: bundle(python[name]) for name in ("packages", "app", *LATE)}}
+
+
+def pack_runtime() -> Runtime:
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(download_all, ("pypi", "npm")))
+        # Node.js compiles the Python files while this thread packs the others.
+        python = pool.submit(_python)
+        pyodide = npm_files("pyodide")
+        lock = {"info": json.loads(pyodide["pyodide-lock.json"])["info"], "packages": {}}
+        files = {
+            "worker": (PACKAGE / "static/js/worker.js").read_bytes(),
+            "lock": json.dumps(lock).encode(),
+            "pyodide": pyodide["pyodide.mjs"],
+            "glue": pyodide["pyodide.asm.mjs"],
+            "wasm": pyodide["pyodide.asm.wasm"],
+            "drawing": _drawing(),
+        }
+        absent = {}
+        try:
+            files["recidivism"] = _recidivism()
+        except MissingData as missing:
+            log.warning(say("without_data", cause=missing))
+            absent["recidivism"] = missing.reason
+        packed = {name: gzipped(data) for name, data in files.items()}
+        packed |= zip(python.result(), pool.map(gzipped, python.result().values()), strict=True)
+    return Runtime(packed, absent)

@@ -6,7 +6,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
@@ -24,7 +24,7 @@ from .downloads import npm_files
 from .languages.catalogs import Edition
 from .languages.twins import twins
 from .results import shipped
-from .runtime import BUNDLES, FIRST, STALL_SECONDS, pack_runtime, packed_words
+from .runtime import BUNDLES, FIRST, STALL_SECONDS, Runtime, packed_words
 from .styles import lowered
 
 Result = TypeVar("Result")
@@ -53,13 +53,13 @@ def _css_string(text: str) -> Markup:
 class Site:
     """The files of a build, by their path in the site. `url` is its public address with a final slash, or empty."""
 
-    def __init__(self, url: str, editions: Sequence[Edition]) -> None:
+    def __init__(self, url: str, editions: Sequence[Edition], packing: Future[Runtime]) -> None:
         self.url = url and url.rstrip("/") + "/"
         self.files: dict[str, bytes] = {}
         #: Each language has a whole set of pages, and `edition` is the one being rendered.
         self.editions, self.edition = editions, editions[0]
-        # Node.js packs the runtime while this process computes the figures.
-        self._packing = ThreadPoolExecutor(1).submit(pack_runtime)
+        self._packing = packing
+        self._drawn: dict[tuple[str, Page], tuple[dict[str, Markup], str]] = {}
         self.templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(STATIC / "templates"),
             autoescape=True,
@@ -80,6 +80,13 @@ class Site:
         """`compute(*args)` for work too slow for a build, from content/results."""
         return shipped(compute, *args)
 
+    def drawn(self, page: Page) -> tuple[dict[str, Markup], str]:
+        """A page's first pieces and its prebuilt states, in the edition's language."""
+        key = (self.edition.folder, page)
+        if key not in self._drawn:
+            self._drawn[key] = page.first_pieces(), page.prebuilt()
+        return self._drawn[key]
+
     def page(
         self,
         template: str,
@@ -93,7 +100,7 @@ class Site:
         **context: Any,
     ) -> str:
         """The HTML for `path` in the edition. `css` and `js` name files in static/; `page` makes it live."""
-        pieces = page.first_pieces() if page else {}
+        pieces, prebuilt = self.drawn(page) if page else ({}, None)
 
         def slot(name: str, element: str = "div", **attributes: object) -> Markup:
             return tag(element, pieces.get(name), data_slot=name, **attributes)
@@ -120,7 +127,7 @@ class Site:
             "words": words,
             "shared_controls": Controls(Choices, common.under("choices")),
             "slot": slot,
-            "prebuilt": page and page.prebuilt(),
+            "prebuilt": prebuilt,
             "icon": self.asset("icon.svg", static_text("icon.svg")),
             "styles": Markup(self._font_faces.replace("url(", f"url({root}") + styles),
             "script": Markup(script),

@@ -1,5 +1,6 @@
 """The build when things go wrong: its cache, its downloads, its data and the folder that it writes."""
 
+import contextlib
 import errno
 import hashlib
 import http.client
@@ -66,6 +67,16 @@ def test_a_changed_file_is_the_only_one_compiled(empty_cache, monkeypatch):
     assert asked == [["a.py", "b.py"], ["b.py"]] and found == {"app": {"a.pyc": b"a", "b.pyc": b"b # why"}}
 
 
+def test_the_shipped_list_of_used_files_is_not_stale():
+    listed = json.loads(python_packages.USED.read_bytes())
+    assert python_packages.listing(listed["imports"]) == listed, f"Run: python -m {python_packages.__name__}"
+
+
+def test_an_import_that_the_list_lacks_is_traced():
+    assert "wave.py" not in python_packages.used_sources([])["stdlib"]
+    assert "wave.py" in python_packages.used_sources(["wave.open"])["stdlib"]
+
+
 def test_serve_builds_again_only_when_a_source_or_the_data_has_changed(empty_cache, tmp_path, monkeypatch):
     builds = []
     monkeypatch.setattr("friends_who_tell.app.publish.build.build", lambda: builds.append(1) or NEW)
@@ -76,6 +87,19 @@ def test_serve_builds_again_only_when_a_source_or_the_data_has_changed(empty_cac
         for count, change in enumerate(("kernels/a.py", datasets.RECIDIVISM_FILE), 2):
             cache.write({change: b"changed"}, tmp_path)
             assert latest.latest_site() == NEW and len(builds) == count
+
+
+def test_a_second_serve_does_not_wait_for_the_publisher(empty_cache, monkeypatch):
+    def build():
+        with contextlib.suppress(MissingData):
+            data_file("bail.csv")
+        return NEW
+
+    monkeypatch.delenv("FRIENDS_WHO_TELL_DATA")
+    monkeypatch.setattr("friends_who_tell.app.publish.build.build", build)
+    with hosted({}) as publisher:
+        monkeypatch.setitem(PINS["data"]["bail.csv"], "url", publisher.url + "bail.csv")
+        assert latest.latest_site() == latest.latest_site() == NEW and len(publisher.sent) == 1
 
 
 def test_a_full_disk_names_the_file_and_leaves_no_part_of_it(tmp_path, monkeypatch):
@@ -134,6 +158,7 @@ def test_a_missing_pin_is_told_from_a_missing_connection(only_our_index, monkeyp
         for url, cause in causes.items():
             monkeypatch.setenv("PIP_INDEX_URL", url)
             with pytest.raises(BuildError, match=cause):
+                downloads.download_all("pypi")
                 downloads.wheel("param")
 
 

@@ -7,7 +7,6 @@ import json
 import pkgutil
 import sys
 from pathlib import Path
-from types import ModuleType
 
 #: Loaded only on first use, in ways that the warm-ups below do not reach.
 LAZY = (
@@ -60,17 +59,8 @@ if asked["warm_up"]:
     for name in LAZY:
         importlib.import_module(name)
     warm_up_panel()
-modules = {name: module for name, module in list(sys.modules.items()) if isinstance(module, ModuleType)}
-names = [*modules, *(f"{name}.{inside}" for name, module in modules.items() for inside in dir(module))]
-# A lazy package has a name as soon as the module behind it is loaded.
-names += [
-    f"{name}.{inside}"
-    for name, module in modules.items()
-    for inside, (path, _) in vars(module).get("_LAZY", {}).items()
-    if name + path in modules and not hasattr(modules[name + path], "_LAZY")
-]
 files = {"packages": used()}
 for bundle in asked["late"]:
     globals()[f"warm_up_{bundle}"]()
     files[bundle] = used()
-Path("/work/used.json").write_text(json.dumps({"files": files, "names": names}))
+Path("/work/used.json").write_text(json.dumps(files))
