@@ -15,10 +15,8 @@ from friends_who_tell.app.story.choices import StoryChoices
 from friends_who_tell.app.story.columns import Columns
 from friends_who_tell.app.story.direction import Direction, DirectionNumbers
 from friends_who_tell.app.story.friends import Applicant, Friends, FriendsNumbers
-from friends_who_tell.app.story.page import PAGE
 from friends_who_tell.app.story.train import Train
 from friends_who_tell.app.ui.choices import as_text
-from friends_who_tell.app.ui.session import Session
 from friends_who_tell.kernels.paper import runs
 from friends_who_tell.kernels.splits import REVEALS
 from friends_who_tell.kernels.steps import Diverged
@@ -194,17 +192,3 @@ def test_a_unanimous_split_is_explained(monkeypatch):
         lambda name: type(network)(network.values, network.names, network.links, secret, label=network.label),
     )
     assert "gave the same answer" in stage(Train, reveal=10).act("run")["says"]
-
-
-def test_a_session_draws_what_is_on_screen_first_and_survives_an_error():
-    heard = []
-
-    async def use():
-        session = Session(PAGE, lambda name, detail, data: heard.append((name, detail)), None)
-        message = {"kind": "choose", "reduced_motion": True, "in_view": ["direction"], "choices": {"split": "2"}}
-        session.receive(json.dumps(message))
-        session.receive(json.dumps(message | {"kind": "act", "demo": "train", "action": "fly", "args": {}}))
-
-    asyncio.run(use())
-    assert [name for name, _ in heard] == ["document", "patch", "patch", "settled", "error", "settled"]
-    assert "swarm" in heard[1][1] and "squares" not in heard[1][1] and "squares" in heard[2][1]

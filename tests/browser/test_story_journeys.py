@@ -94,9 +94,9 @@ def test_training(story):
         "92.0% right, far above the base rate of 67.1%. You predicted that."
     )
     expect(slot(story, "train.orthogonality").locator("canvas").first).to_be_visible()
-    lengths = """[...Bokeh.documents[0].all_models]
-      .filter((model) => model.type == "ColumnDataSource").map((source) => source.get_length()).sort()"""
-    assert story.evaluate(lengths) == [41, 61, 61]
+    epochs = """[...Bokeh.documents[0].all_models]
+      .filter((model) => model.type == "ColumnDataSource").map((source) => [...source.data.x])"""
+    assert sorted(story.evaluate(epochs)) == [[1, *range(5, last + 1, 5)] for last in (200, 300, 300)]
     runs = downloaded(story, story.get_by_role("button", name="Download these runs")).decode().splitlines()
     assert len(runs) == 3 and runs[2].startswith("german,dpgcn,1,30,1.0,5.0,1.0,1,0.001,92,")
 

@@ -1,0 +1,57 @@
+"""What the worker sends to the page, and in which order."""
+
+import asyncio
+import json
+
+from friends_who_tell.app.story.page import PAGE
+from friends_who_tell.app.ui.session import Session
+from friends_who_tell.kernels.steps import Progress
+
+
+def heard_from(use):
+    """Each (name, detail) that the page hears while `use(session, send)` runs."""
+    heard = []
+
+    async def run():
+        session = Session(PAGE, lambda name, detail, data: heard.append((name, json.loads(detail))), None)
+        use(session, lambda **message: session.receive(json.dumps({"reduced_motion": True, "in_view": []} | message)))
+        await asyncio.sleep(0)
+
+    asyncio.run(run())
+    return heard
+
+
+def test_what_is_on_screen_is_drawn_first_and_an_error_is_survived():
+    def use(session, send):
+        send(kind="choose", in_view=["direction"], choices={"split": "2"})
+        send(kind="act", demo="train", action="fly", args={})
+
+    heard = heard_from(use)
+    assert [name for name, _ in heard if name != "patch"] == ["pieces", "pieces", "settled", "error", "settled"]
+    first, second = ({slot.partition(".")[0] for slot in detail} for name, detail in heard if name == "pieces")
+    assert first == {"direction"} and "friends" in second
+
+
+def test_a_demo_is_not_made_until_it_is_needed():
+    def use(session, send):
+        send(kind="choose", choices={})
+        assert not session.demos
+        send(kind="near", in_view=["columns"], near=["columns", "train"])
+        assert list(session.demos) == ["columns"]
+
+    heard_from(use)
+
+
+def test_a_point_streamed_straight_after_a_curve_is_cleared_is_sent_once():
+    """On a busy machine both happen before anything is sent."""
+
+    def use(session, send):
+        curves = session.demo("train").curves
+        curves.extend([Progress("attacker", 200, 200, 0.25)])
+        session.emit("began", None)
+        curves.clear()
+        curves.extend([Progress("attacker", 1, 200, 0.6875)])
+
+    name, patch = heard_from(use)[-1]
+    assert name == "patch" and json.dumps(patch).count("0.6875") == 1
+    assert [event["kind"] for event in patch["events"]][-2:] == ["ColumnDataChanged", "ColumnsStreamed"]
