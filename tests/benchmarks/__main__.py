@@ -7,13 +7,14 @@ from playwright.sync_api import sync_playwright
 from friends_who_tell.app.publish.build import build
 from support.browser import chromium
 
-from . import check, page, protect, training, verdicts
+from . import check, controls, newcomer, page, protect, training, verdicts
 
 ALL = {
     "training": training.speed,
     "scaling": training.scaling,
     "startup": page.startup,
-    "controls": page.controls,
+    "controls": controls.answers,
+    "newcomer": newcomer.serving,
     "memory": page.memory,
     "check": check.limits,
     "misses": verdicts.misses,

@@ -1,4 +1,4 @@
-"""One run with its attacker: in the browser with and without SIMD, against plain SciPy on the host, and by size."""
+"""One run with its attacker: in the browser with and without SIMD, against the release and the host, and by size."""
 
 import time
 import tracemalloc
@@ -6,11 +6,15 @@ from functools import partial
 from pathlib import Path
 
 from friends_who_tell.app import german
+from friends_who_tell.kernels.paper import runs
+from friends_who_tell.kernels.splits import make_split
+from friends_who_tell.kernels.steps import finish
 from support import networks, reference
 from support.browser import idle, live, python
 from support.hosts import hosted
 
 from . import interleaved, show
+from .release import beside, released_site
 
 SET_UP = """
 import contextlib, time
@@ -38,6 +42,8 @@ def attempt(columns, links):
 german = datasets.load("german")
 engine.accelerated()
 """
+#: The release kept every kernel in one folder.
+RELEASED_SET_UP = SET_UP.replace("kernels.gcn", "kernels").replace("kernels.paper", "kernels")
 
 
 def natively(model):
@@ -46,13 +52,27 @@ def natively(model):
     return time.perf_counter() - began
 
 
+def same_kernels(model):
+    began = time.perf_counter()
+    finish(runs.run(german.network(), make_split(1000), model))
+    return time.perf_counter() - began
+
+
+def trained(browser, url, set_up):
+    page = browser.new_page(reduced_motion="reduce")
+    page.goto(url)
+    live(page).click("[data-action='train.run']")
+    idle(page)
+    assert python(page, set_up)
+    return page
+
+
 def speed(browser, files):
-    with hosted(files) as server:
-        page = browser.new_page(reduced_motion="reduce")
-        page.goto(server.url + "?data=recidivism&model=plain")
-        live(page).click("[data-action='train.run']")
-        idle(page)
-        assert python(page, SET_UP)
+    """Recidivism is left out of a site that was built without it."""
+    large = any(path.startswith("assets/recidivism.") for path in files)
+    with hosted(files) as server, hosted(released_site()) as old:
+        page = trained(browser, server.url + "?model=plain" + "&data=recidivism" * large, SET_UP)
+        released = trained(browser, old.url + "?model=plain", RELEASED_SET_UP)
         inside = partial(partial, python, page)
         for model in ("plain", "dpgcn"):
             found = interleaved(
@@ -60,15 +80,21 @@ def speed(browser, files):
                     "browser, SIMD": inside(f"run(german, '{model}')"),
                     "browser, tuned NumPy": inside(f"run(german, '{model}', simd=False)"),
                     "host, plain float64 SciPy": partial(natively, model),
-                    "browser, Recidivism": inside(f"run(datasets.load('recidivism'), '{model}')"),
+                    "host, the same kernels": partial(same_kernels, model),
+                    "release": partial(python, released, f"run(german, '{model}')"),
                 }
+                | ({"browser, Recidivism": inside(f"run(datasets.load('recidivism'), '{model}')")} if large else {})
             )
+            beside(f"{model}: browser, SIMD", simd := found.pop("browser, SIMD"), before := found.pop("release"), "s")
             for name, seconds in found.items():
                 show(f"{model}: {name}", seconds, "s")
-            simd, tuned, native, recidivism = found.values()
+            tuned, native, same, *recidivism = found.values()
             show(f"{model}: SIMD over tuned NumPy", simd / tuned, target=0.4)
-            show(f"{model}: SIMD over the host", simd / native, target=1, stretch=0.5)
-            show(f"{model}: Recidivism over German credit", recidivism / simd, target=15)
+            show(f"{model}: SIMD over plain SciPy on the host", simd / native, target=1, stretch=0.5)
+            show(f"{model}: SIMD over the same kernels on the host", simd / same, target=1.2)
+            show(f"{model}: the release's SIMD over the same", before / same)
+            for seconds in recidivism:
+                show(f"{model}: Recidivism over German credit", seconds / simd, target=15)
 
         releases = (("no-single", "kept"), ("safest", "rebuilt"), ("dpgcn", "rebuilt"))
         found = interleaved(
@@ -80,10 +106,6 @@ def speed(browser, files):
 
 def scaling(browser, files):
     """Twenty links a person and 26 columns, like German credit. Memory is NumPy's peak, traced on the host."""
-    from friends_who_tell.kernels.paper import runs
-    from friends_who_tell.kernels.splits import make_split
-    from friends_who_tell.kernels.steps import finish
-
     sizes = (1_000, 10_000, 100_000)
     with hosted(files) as server:
         page = browser.new_page()

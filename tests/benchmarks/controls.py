@@ -1,0 +1,91 @@
+"""How fast the story's controls answer, beside the release."""
+
+import itertools
+from functools import partial
+
+from support.browser import idle, live, settled
+from support.hosts import hosted
+
+from . import interleaved, show
+from .release import beside, released_site
+
+#: From the event to the frame after `slot` has changed.
+ANSWER = """([slot, act]) => new Promise((done) => {
+  const began = performance.now();
+  const watcher = new MutationObserver(() => {
+    watcher.disconnect();
+    requestAnimationFrame(() => setTimeout(() => done(performance.now() - began)));
+  });
+  const changes = { subtree: true, childList: true, characterData: true };
+  watcher.observe(document.querySelector(`[data-slot='${slot}']`), changes);
+  act.click ? document.querySelector(act.click).click() : fwt.choose(act);
+})"""
+#: Long enough for the demos that are off screen to have caught up.
+PAUSE = 1500
+
+
+def look_at(page, slot):
+    page.locator(f"[data-slot='{slot}']").evaluate(
+        "(slot) => slot.closest('.figure').scrollIntoView({block: 'center', behavior: 'instant'})"
+    )
+
+
+def choosing(page, slot, name, values):
+    values = itertools.cycle(values)
+
+    def measure():
+        look_at(page, slot)
+        page.wait_for_timeout(PAUSE)
+        found = page.evaluate(ANSWER, [slot, {name: next(values)}])
+        settled(page)
+        return found
+
+    return measure
+
+
+def while_training(page, slot, acts):
+    look_at(page, slot)
+    page.evaluate("fwt.act('train', 'ten')")
+    page.wait_for_timeout(900)
+    found = page.evaluate(ANSWER, [slot, next(acts)])
+    page.evaluate("fwt.act('train', 'stop')")
+    idle(page)
+    return found
+
+
+def in_both(page, stopped):
+    """The release's seven controls. The share is never the default, so it is always Python that answers."""
+    attacks = itertools.cycle([{"attack": "single"}, {"attack": "vote"}])
+    stop = itertools.repeat({"click": "[data-action='train.stop']"})
+    return {
+        "friends: split": choosing(page, "friends.source", "split", range(2, 11)),
+        "friends: share revealing": choosing(page, "friends.says", "reveal", (10, 20, 40, 50, 60)),
+        "columns: a bar": choosing(page, "columns.says", "column", ["Age", "RentsHouse", "LoanAmount", "OwnsHouse"]),
+        "direction: removed": choosing(page, "direction.says", "removed", ["yes", "no"]),
+        "direction: share revealing": choosing(page, "direction.says", "reveal", (15, 25, 35, 45, 55)),
+        "during training: attack": partial(while_training, page, "friends.says", attacks),
+        "during training: Stop": partial(while_training, page, stopped, stop),
+    }
+
+
+def newer(page):
+    return {
+        "strangers: how alike": choosing(page, "strangers.panels", "alike", range(55, 96, 5)),
+        "inside: a member": choosing(page, "inside.says", "member", range(1, 9)),
+    }
+
+
+def answers(browser, files):
+    with hosted(files) as server, hosted(released_site()) as old:
+        pages = {}
+        for name, host in (("now", server), ("release", old)):
+            pages[name] = browser.new_page()
+            pages[name].goto(host.url + "?reveal=65")
+            live(pages[name])
+        ours = in_both(pages["now"], "train.ten_says") | newer(pages["now"])
+        released = in_both(pages["release"], "train.says")
+        sides = {"now": ours, "release": released}
+        found = interleaved({(name, side): sides[side][name] for name in ours for side in sides if name in sides[side]})
+    for (name, side), milliseconds in found.items():
+        show(f"{name}: {side}", milliseconds, "ms", target=100 if side == "now" else None)
+    beside("the slowest control", *(max(found[name, side] for name in sides[side]) for side in sides), "ms", 0.5)
