@@ -102,6 +102,9 @@ class Train(Keeping):
                 f"{prefix}buttons": join(start, charts.button(say("stop"), "train.stop", off=not self.busy)),
                 f"{prefix}progress": charts.progress(),
             }
+        # On a phone the settings lie a screen below the first button.
+        again = charts.button(say("start.again"), "train.show", off=self.busy)
+        pieces["ten_buttons"] = join(again, pieces["ten_buttons"])
         if self.busy and self.work:
             pieces[f"{PREFIXES[self.work[0]]}progress"] = self._bar
         curves = "none" if self.plotted != one else "both" if one.disentangles else "loss"
@@ -116,6 +119,11 @@ class Train(Keeping):
 
     def on_run(self) -> None:
         self._begin("run", self._one)
+
+    def on_show(self) -> None:
+        """One run, brought into view."""
+        self.on_run()
+        self.host.emit("show", self.slot("result"))
 
     def on_ten(self) -> None:
         self._begin("ten", self._ten)

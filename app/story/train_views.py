@@ -82,6 +82,13 @@ def _change(key: str, score: float, baseline: float) -> Markup:
     return say(f"{key}.{way}", points=number(abs(change)))
 
 
+def _defended(order: Order, score: float, baseline: float) -> Markup:
+    """What the defense changed, with a caveat where the attacker's early stop is the cause."""
+    rose = gap(score, baseline) > 0
+    misleads = order.data == "german" and (order.model, rose) in (("dpgcn", True), ("correlation_direction", False))
+    return sentences(_change("change", score, baseline), misleads and say(f"caveat.{order.model}"))
+
+
 def _standing(key: str, score: float, base_rate: float) -> Markup:
     return say(f"{key}.{band(score, base_rate)}", score=percent(score), base=percent(base_rate))
 
@@ -94,20 +101,14 @@ def sentence(order: Order, records: Records, prediction: str) -> Markup:
         return story("unanimous")
     attack, credit = record.attack, record.credit
     found = band(attack.accuracy, attack.base_rate)
-    change = caveat = None
-    if baseline and baseline is not record:
-        change = _change("change", attack.accuracy, baseline.attack.accuracy)
-        rose = gap(attack.accuracy, baseline.attack.accuracy) > 0
-        if order.data == "german" and (order.model, rose) in (("dpgcn", True), ("correlation_direction", False)):
-            caveat = say(f"caveat.{order.model}")
+    change = baseline and baseline is not record and _defended(order, attack.accuracy, baseline.attack.accuracy)
     task = say(
         f"task.{order.data}", score=percent(credit.accuracy), base=percent(credit.base_rate), auc=number(credit.auc, 2)
     )
     return sentences(
-        _standing("says", attack.accuracy, attack.base_rate),
         prediction != "none" and say("predicted.right" if prediction == found else f"predicted.{prediction}"),
+        _standing("says", attack.accuracy, attack.base_rate),
         change,
-        caveat,
         tag("span", task, class_="student"),
     )
 
@@ -125,7 +126,7 @@ def ten_sentence(order: Order, records: Records) -> Markup:
         mean_sd(getattr(records[each].attack, name) for each in done)[0] for name in ("accuracy", "base_rate")
     )
     baseline = mean_sd(records[each.undefended()].attack.accuracy for each in done)[0]
-    change = order != order.undefended() and _change("change", score, baseline)
+    change = order != order.undefended() and _defended(order, score, baseline)
     return sentences(_standing("ten.says", score, base), change, say("ten.spread"))
 
 

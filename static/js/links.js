@@ -63,6 +63,8 @@
     }
     const buttons = all(`[data-action="${run}"]`);
     if (buttons.length && !buttons.some(fwt.showing)) uncover(buttons[0]);
+    // A result appears beside its button, which may lie deep in a long figure.
+    if (buttons[0]?.getBoundingClientRect().bottom > innerHeight) buttons[0].scrollIntoView();
     const [demo, action] = run.split(".");
     fwt.send({ kind: "act", demo, action, args: {} });
     fwt.notify(words.recomputing);

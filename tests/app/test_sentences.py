@@ -61,6 +61,7 @@ def test_an_applicant():
     for shown in everywhere(Applicant, "attack", ["vote", "single", "common"], person=48):
         text, chosen = shown["says"], shown.choices
         assert ("is not private" in text) == (47 not in german.setting(chosen.split, chosen.reveal)[0].private)
+        assert ("is not private" in text) == ('data-picked="48"' not in shown.html("says"))
         guess = re.search(r"(?:says|is|always|answer,) “(man|woman)”\. (?:Right|Wrong)", text)[1]
         truth = german.network().secret[int(re.search(r'data-picked="(\d+)', shown.html("says"))[1]) - 1]
         assert text.endswith("Right.") == (guess == ("man", "woman")[truth])
@@ -117,4 +118,4 @@ def test_training_whatever_it_scores(split, reveal, score, baseline, base_rate):
         change = round(check_claim(html)[0] - round(baseline, 1), 1)
         way = "higher" if change > 0 else "lower"
         assert (f"{abs(change):.1f} points {way}" if change else "the same as") in html
-    assert ("A rise" in train_views.sentence(order, plain, "none")) == (change > 0)
+        assert ("A rise" in html) == (change > 0 and "no defense" in html)

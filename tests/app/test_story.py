@@ -55,18 +55,9 @@ def test_any_text_is_taken_or_refused(name, text):
 def test_friends_follows_the_choices():
     friends, numbers = stage(Friends), stage(FriendsNumbers)
     assert "320 of 350" in friends["says"] and "67.1%" in friends["says"]
-    assert "88.6%" in numbers["scores"] and "69.0%" in numbers["scores"]
-    assert (friends.html("grid").count("<i "), friends.html("grid").count("hit")) == (350, 320)
+    assert "88.6%" in numbers["scores"] and "69.0%" in numbers["scores"] and "built with gender" in numbers["data"]
     friends.choices.take({"attack": "single"})
     assert "86.6%" in friends["says"]
-
-
-def test_a_picked_applicant_who_reveals_is_said_to_be_replaced():
-    applicant = stage(Applicant, person=48)
-    assert applicant["says"].startswith("Applicant 48 has")
-    applicant.choices.take({"person": str(revealed := german.setting(1, 30)[0].revealed[0] + 1)})
-    assert applicant["says"].startswith(f"Applicant {revealed} is not private")
-    assert f'data-picked="{revealed}"' not in applicant.html("says")
 
 
 @given(

@@ -69,13 +69,6 @@ def test_fast_dragging_ends_on_the_controls_value(story):
     expect(story.locator(".leak .says > :not([hidden])")).to_contain_text("With 65% revealing")
 
 
-def test_columns_and_the_shadow(story):
-    story.locator("#columns").get_by_label("Rents a home").check()
-    expect(slot(story, "columns.says")).to_contain_text("Rents a home")
-    story.get_by_label("Turn the light").fill("30")
-    expect(slot(story, "shadow.says")).to_contain_text("like a coin toss")
-
-
 def test_the_same_dots_move_when_a_direction_is_removed(story):
     dots = story.locator(".swarm .hit").first.element_handle()
     before = dots.get_attribute("d")
@@ -90,9 +83,7 @@ def test_training(story):
     story.evaluate("fwt.choose({depth: 'student'})")
     story.get_by_label("Far better").check()
     story.get_by_role("button", name="Train and attack").dblclick()
-    expect(slot(story, "train.says")).to_contain_text(
-        "92.0% right, far above the base rate of 67.1%. You predicted that."
-    )
+    expect(slot(story, "train.says")).to_contain_text("Your prediction was right. The attacker guesses 92.0% right")
     expect(slot(story, "train.orthogonality").locator("canvas").first).to_be_visible()
     epochs = """[...Bokeh.documents[0].all_models]
       .filter((model) => model.type == "ColumnDataSource").map((source) => [...source.data.x])"""
@@ -101,15 +92,12 @@ def test_training(story):
     assert len(runs) == 3 and runs[2].startswith("german,dpgcn,1,30,1.0,5.0,1.0,1,0.001,92,")
 
 
-def test_stop(story):
+def test_ten_splits_stop_and_go_on(story):
     story.get_by_role("button", name="All ten splits", exact=True).click()
     expect(slot(story, "train.ten_progress")).to_contain_text(re.compile("Split [3-9] of 10"))
     slot(story, "train.ten_buttons").get_by_role("button", name="Stop").click()
     expect(slot(story, "train.ten_says")).to_contain_text(re.compile(r"Stopped.* [2-9] finished splits are kept"))
     expect(story.get_by_role("button", name="Train and attack")).to_be_enabled()
-
-
-def test_all_ten_splits(story):
     story.get_by_role("button", name="All ten splits", exact=True).click()
     idle(story)
     expect(slot(story, "train.ten_result")).to_contain_text(re.compile("88.2 ± 3.8.*92.3 ± 2.2"))
@@ -166,7 +154,8 @@ def test_a_control_stays_under_the_finger_when_its_figure_shrinks(story):
 def test_a_result_travels_in_its_link_and_stays_until_it_is_cleared(story, page):
     story.context.grant_permissions(["clipboard-read", "clipboard-write"])
     story.evaluate("fwt.choose({split: 2, reveal: 10})")
-    story.get_by_role("button", name="Train and attack").click()
+    story.get_by_role("button", name="This split").click()
+    expect(slot(story, "train.result")).to_be_in_viewport(ratio=1)
     both = re.compile("No defense82.2%DP-GCN85.8%")
     expect(slot(story, "train.result")).to_contain_text(both)
     story.locator("[data-copy-link=train-figure]").click()

@@ -8,9 +8,11 @@ from urllib.parse import parse_qsl
 import pytest
 from playwright.sync_api import expect
 
+from friends_who_tell.app.publish.build import build
 from friends_who_tell.app.story.page import PAGE
 from friends_who_tell.app.ui.demo import Offstage
 from support.browser import slot, unfolded
+from support.data import data_folder
 
 RELEASED = json.loads((Path(__file__).parents[1] / "released" / "choices.json").read_text())["story"]
 WIDTH, HEIGHT = 360, 740
@@ -134,6 +136,7 @@ def test_every_figure_has_a_link_that_opens_at_it(visit):
         page.evaluate("(id) => (location.hash = id)", figure)
         expect(page.locator(f"#{figure} h3")).to_be_in_viewport()
     expect(visit("#leak-figure").locator("#leak-figure h3")).to_be_in_viewport()
+    expect(slot(visit("?run=train.ten#train-figure"), "train.ten_says")).to_be_in_viewport()
 
 
 def test_the_chapters_are_in_reach_and_back_keeps_the_choices(visit):
@@ -153,6 +156,18 @@ def test_the_chapters_are_in_reach_and_back_keeps_the_choices(visit):
         expect(page).to_have_url(re.compile(rf"\?change=relative&column=OwnsHouse{anchor}$"))
         expect(page.get_by_label("Relative change")).to_be_checked()
         expect(slot(page, "columns.says")).to_contain_text("Owns a home")
+
+
+def test_a_site_without_recidivism_says_why_and_offers_no_run_on_it(visit, host, tmp_path):
+    with data_folder(tmp_path):
+        host.files |= build(parts=["story"])
+    figure = unfolded(visit(), "train-figure")
+    starts = figure.get_by_role("button", name=re.compile("Train and attack|All ten splits"))
+    figure.get_by_label("Recidivism").check()
+    expect(figure.get_by_text("its file was not in the data folder").last).to_be_in_viewport()
+    expect(starts).to_have_count(0)
+    figure.get_by_role("button", name="Back to German credit").last.click()
+    expect(starts).to_have_count(2)
 
 
 def test_the_theme_holds_across_pages(visit):

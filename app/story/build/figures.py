@@ -74,7 +74,7 @@ def column_bars() -> Markup:
         )
         for name, value in found.items()
     )
-    ends = tag("p", tag("span", say("columns.men")), tag("span", say("columns.women")), class_="ends")
+    ends = tag("p", say("columns.sides"), class_="ends")
     legend = tag("legend", say("columns.legend"))
     return tag(
         "fieldset", legend, ends, tag("div", rows), class_="control signed-bars", style=f"--zero:{axis.place(0)}%"
