@@ -91,7 +91,7 @@ class Files(Demo):
         name = self.files[role].name
         label = say("remove_file", name=name)
         remove = charts.button(say("remove"), "files.remove", {"role": role}, look="quiet", aria_label=label)
-        return join(tag("b", name), remove)
+        return join(tag("b", name, data_unstored=not self.is_example), remove)
 
     def _leftover(self) -> Markup:
         if self.aside:

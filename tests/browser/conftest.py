@@ -1,9 +1,7 @@
-import contextlib
-
 import pytest
 from playwright.sync_api import sync_playwright
 
-from support.browser import SCHOOL, chromium, live
+from support.browser import chromium, live, watched
 from support.hosts import hosted
 
 
@@ -11,19 +9,6 @@ from support.hosts import hosted
 def browser():
     with sync_playwright() as playwright, chromium(playwright) as launched:
         yield launched
-
-
-@contextlib.contextmanager
-def watched(browser, **options):
-    """A page that fails its test on an uncaught error, a broken policy or a request to another host."""
-    problems = []
-    with browser.new_context(**options) as context:
-        own = ("http://127.0.0.1:", f"http://{SCHOOL}:", "blob:", "data:", "file:")
-        context.on("request", lambda request: request.url.startswith(own) or problems.append(request.url))
-        context.on("weberror", lambda error: problems.append(str(error.error)))
-        context.on("console", lambda said: "Content Security Policy" in said.text and problems.append(said.text))
-        yield context.new_page()
-    assert not problems
 
 
 @pytest.fixture

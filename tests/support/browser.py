@@ -1,5 +1,6 @@
 """Driving the built site in a browser."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -17,6 +18,19 @@ expect.set_options(timeout=30_000)
 def chromium(playwright):
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     return playwright.chromium.launch(executable_path=path, args=[f"--host-resolver-rules=MAP {SCHOOL} 127.0.0.1"])
+
+
+@contextlib.contextmanager
+def watched(browser, **options):
+    """A page that fails its test on an uncaught error, a broken policy or a request to another host."""
+    problems = []
+    with browser.new_context(**options) as context:
+        own = ("http://127.0.0.1:", f"http://{SCHOOL}:", "blob:", "data:", "file:")
+        context.on("request", lambda request: request.url.startswith(own) or problems.append(request.url))
+        context.on("weberror", lambda error: problems.append(str(error.error)))
+        context.on("console", lambda said: "Content Security Policy" in said.text and problems.append(said.text))
+        yield context.new_page()
+    assert not problems
 
 
 def require(found, name):
