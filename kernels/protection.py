@@ -288,8 +288,8 @@ class Search:
             candidates = [each for each in candidates if leak(each) <= least + LEVEL]
         return max(candidates, key=self.usefulness)
 
-    def around(self, *choices: Candidate) -> list[Candidate]:
-        """What is worth listing: no change, each option beside a choice's other half, and all that were audited."""
-        halves = {half for choice in choices for half in (choice.columns, choice.links)}
+    def around(self, choice: Candidate) -> list[Candidate]:
+        """What is worth listing: no change, each option beside the choice's other half, and all that were audited."""
+        halves = {choice.columns, choice.links}
         always = {self.unchanged, *self.audits}
         return [each for each in self.candidates() if each in always or {each.columns, each.links} & halves]

@@ -24,6 +24,8 @@ PIECES: tuple[str, ...] = (
     "notice",
     "chart",
     "table",
+    "pick_stop",
+    "pick_progress",
     "verdict",
     "details",
     "saving",
@@ -78,7 +80,9 @@ class Protect(Demo):
             every = [(search.usefulness(each), search.leak(each)) for each in search.candidates()]
             pieces |= {"chart": views.chart(report, every), "table": views.table(report)}
             # While another candidate is audited, the old one's result must not pass for it.
-            if not self.busy:
+            if self.busy:
+                pieces |= {"pick_stop": charts.button(said("stop"), "protect.stop"), "pick_progress": charts.progress()}
+            else:
                 pieces |= {"verdict": views.verdict(report), "details": views.details(report), "saving": self._saving()}
         return pieces
 
@@ -93,7 +97,9 @@ class Protect(Demo):
     def _progress(self, steps: list[Progress]) -> None:
         last = steps[-1]
         stage = last.stage if last.stage in said["stages"] else "preparing"
-        self.put(progress=charts.progress(last.epoch / max(last.total, 1), said(f"stages.{stage}")))
+        bar = charts.progress(last.epoch / max(last.total, 1), said(f"stages.{stage}"))
+        # A pick's progress stands where its verdict will, since on a phone the first button is far above.
+        self.put(**{"pick_progress" if self.found else "progress": bar})
 
     def _begin(self, work: Callable[[], Awaitable[None]]) -> None:
         async def explained() -> None:

@@ -111,7 +111,6 @@ class Protection:
     suggested: Candidate
     chosen: Candidate
     files: Files
-    candidates: list[Candidate]
 
     def __init__(
         self, network: Network, columns: Mapping[str, Column], reveal: float, wishes: Wishes, seed: int | None
@@ -133,6 +132,8 @@ class Protection:
             None if wishes.predict is None else _target(wishes.predict, columns[wishes.predict]),
         )
         self.linkages: dict[ColumnOption, dict[str, Any]] = {}
+        #: Those worth listing. A pick only adds to the end, so that no row moves under a visitor's hand.
+        self.candidates: list[Candidate] = []
         self._latest: tuple[Candidate, Files] | None = None
 
     @property
@@ -199,7 +200,8 @@ class Protection:
         if candidate not in self.search.audits:
             self.search.audits[candidate] = yield from self._confirming(candidate)
         self.files = yield from self._files(candidate)
-        self.chosen, self.candidates = candidate, self.search.around(self.suggested, candidate)
+        self.chosen = candidate
+        self.candidates = list(dict.fromkeys([*self.candidates, *self.search.around(candidate)]))
 
     def key(self) -> bytes:
         originals = self.network.ids or [str(row) for row in range(self.network.people)]

@@ -29,7 +29,7 @@ def check_places(out: Place | None, key: Place | None, overwrite: bool, sources:
     for path in [*(Path(out) / name for name in NAMES), *([] if key is None else [Path(key)])]:
         if file := next((folder for folder in path.parents if folder.is_file()), None):
             raise Declined("not_folder", path=file)
-        if path.is_dir():
+        if path.is_dir() or Path(out).resolve().is_relative_to(path.resolve()):
             raise Declined("is_folder", path=path)
         if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
             raise Declined("is_source", path=path)

@@ -174,6 +174,7 @@ def test_a_network_too_small_to_test_never_passes():
         ({"reveal": 100}, "1 to 99"),
         ({"key": "key.csv"}, "Name a folder"),
         ({"out": "new", "key": "new/key.csv"}, "may not go into"),
+        ({"out": "new/release", "key": "new"}, "a file is needed"),
         ({"out": ".", "overwrite": True}, "being read"),
         ({"out": "links.csv/new"}, "a folder is needed"),
         ({"out": "new", "key": "key.csv"}, "exists already"),

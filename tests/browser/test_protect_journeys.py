@@ -26,8 +26,10 @@ def test_from_the_example_to_a_release(shared, page):
     button("Look for a release").dblclick()
     expect(slot(shared, "protect.verdict")).to_contain_text("on the release", timeout=300_000)
 
-    button("Hide 25% of links").click()
+    row = shared.locator("#" + str(button("Hide 25% of links").get_attribute("id")).replace("+", r"\+"))
+    row.press("Enter")
     expect(slot(shared, "protect.verdict")).to_contain_text("still leaks", timeout=120_000)
+    expect(row).to_be_focused()
     with zipfile.ZipFile(io.BytesIO(downloaded(shared, button("marked as still leaking")))) as archive:
         report, summary = json.loads(archive.read("report.json")), archive.read("summary.html").decode()
         assert archive.read("people.csv").count(b"\n") == 121
