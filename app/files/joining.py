@@ -82,7 +82,7 @@ def _links(
     both_ways = found.undirected if found.undirected is not None else np.zeros(len(source), dtype=bool)
     if directed is None:
         orders = (rank, np.arange(people), np.argsort(sorted(range(people), key=ids.__getitem__)))
-        mixed = both_ways.any() and not both_ways.all()
+        mixed = bool(both_ways.any()) and not both_ways.all()
         directed = mixed or not (both_ways.all() or any(_follows(source, target, order) for order in orders))
         unless_mutual = True
     else:

@@ -176,6 +176,7 @@ FORMS = {
         [[*FRIENDS[::-1], "Name"], *([*padded(s, "")[::-1], a] for a, s in lists(n))]
     ),
     "R's row numbers twice": lambda n: text([["", "X", "V1", "V2"], *([k, k, *p] for k, p in enumerate(n.named, 1))]),
+    "adjacency lists with their lengths": lambda n: text(([a, len(s), *s] for a, s in lists(n)), " "),
     "the counts first": lambda n: text([[35, len(n.named)], *n.named]),
     "typed with tight colons": lambda n: "".join(f"{a}:{','.join(s)}\n" for a, s in lists(n)),
     "a Markdown table": lambda n: "| a | b |\n|:--|--:|\n" + "".join(f"| {a} | {b} |\n" for a, b in n.named),

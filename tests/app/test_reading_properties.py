@@ -41,6 +41,27 @@ def test_a_network_reads_back_the_same_or_is_refused(layout):
     assert outcomes["read"] >= 2 / 3 * SEEDS
 
 
+@pytest.mark.parametrize(
+    ("layout", "seed"), [("a survey", 1413), ("a survey", 3441), ("adjacency lists", 1798), ("every pair", 2162)]
+)
+def test_small_ids_among_other_small_numbers(layout, seed):
+    net, links, people = saved(layout, seed)
+    assert understood(reading(links, people)) == net.truth
+
+
+def test_any_options_are_followed_or_refused_in_words():
+    choices = {"person": [0, 1, 2], "friends": [[], [1], ["2-99"]], "weight": [1, 2, 3], "links_header": [0, 1, 2]}
+    rng, outcomes = random.Random(0), Counter()
+    for seed in range(150):
+        _, links, people = saved(rng.choice(["pairs", "a weight last", "nominations", "a matrix"]), seed % 5)
+        options = {name: rng.choice(values) for name, values in choices.items() if rng.random() < 0.4}
+        try:
+            outcomes["read"] += bool(reading(links, rng.choice([people, None]), **options).links.count)
+        except Refused as refusal:
+            outcomes["refused"] += bool(str(refusal))
+    assert outcomes["read"] and outcomes["refused"]
+
+
 @pytest.mark.parametrize("layout", ["pairs", "nominations", "a matrix", "every pair", *GRAPHS])
 def test_a_damaged_file_is_read_or_refused_in_words(layout):
     rng, refused = random.Random(layout), 0

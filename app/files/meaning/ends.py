@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..cells import quoted
+from ..cells import quoted, whole
 from ..limits import Answer, Doubt, Refused
 from ..options import Options, place, places
 from ..titles import named_ends, sounds_like, stem
@@ -39,7 +39,9 @@ class _Columns:
         #: The columns with any people in them, and of those the ones that are mostly people, and many different ones.
         self.some = [at for at, found in enumerate(evidence) if found.people and not self.called(at, "no_person")]
         mostly = [at for at in self.some if evidence[at].share >= self.least_share]
-        self.strong = [at for at in mostly if not evidence[at].numeric or evidence[at].variety >= fullest.variety / 4]
+        varied = (at for at in mostly if evidence[at].different > 2 or fullest.different < 6)
+        strong = {at for at in varied if evidence[at].variety >= fullest.variety / 4}
+        self.strong = [at for at in mostly if not evidence[at].numeric or at in strong]
         self.weak = [at for at in mostly if at not in self.strong]
         while len(self.strong) > 2 and self._numbers_rows(self.strong[0], self.strong[1:]):
             self.some.remove(self.strong.pop(0))
@@ -48,7 +50,8 @@ class _Columns:
         return sounds_like(self.table.title(at), *kinds)
 
     def is_full(self, at: int) -> bool:
-        return np.count_nonzero(self.table.sheet.column(at, self.table.plain_rows)) > 0.95 * len(self.table.plain_rows)
+        codes = self.table.sheet.column(at, self.table.plain_rows)
+        return int(np.count_nonzero(codes)) > 0.95 * len(codes)
 
     def is_unique(self, at: int) -> bool:
         """Whether each person has one row, as in a list of friends and unlike in a list of pairs."""
@@ -91,8 +94,15 @@ class _Columns:
 
     def after(self, person: int) -> list[int]:
         """Every other column of people, and the untitled tail of long rows, which is too thin to judge."""
+        table, evidence = self.table, self.evidence
         found = [at for at in self.strong if at != person]
-        first, evidence = min(found, default=person + 1), self.evidence
+        first = min(found, default=person + 1)
+        if table.header is None and person + 1 in (*found, *self.weak):
+            # Next to the person is their first friend, or else the number of their friends.
+            rows = table.plain_rows[:200]
+            counts = list(map(whole, table.cells(person + 1, rows))) == (table.sheet.widths[rows] - person - 2).tolist()
+            first = person + 1 + counts
+            found = [at for at in found if at != person + 1 or not counts]
         tail = (at for at in range(first, len(self.table.titles)) if at != person and self.called(at, "made_up"))
         thin = (at for at in tail if at >= len(evidence) or evidence[at].names < 10 or at in self.weak)
         return sorted({*found, *thin})

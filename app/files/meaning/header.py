@@ -205,7 +205,8 @@ def find_header(sheet: Sheet, role: str, line: int | None, known: set[Loose], ke
         cells, titles = sheet.row(row, HEAD_CELLS), _titles_in(sheet, row)
         comment = bool(sheet.marked[row]) and titles[:1] != cells[:1] and not judge.names_someone(0, cells[0])
         spaced = comment or sheet.separator == "space"
-        fits = width - (not comment) <= len(titles) <= width if spaced else len(titles) >= width
+        widest = width if comment else max(width, int(sheet.widths[row + 1 : SAMPLE_ROWS].max(initial=0)))
+        fits = width - (not comment) <= len(titles) <= widest if spaced else len(titles) >= width
         titled = len(titles) >= min(width, 2) and judge.is_titled(titles[:HEAD_CELLS]) and (fits or not spaced)
         titled = titled or (not data and not merits and not comment and judge.is_pandas(cells))
         if not titled and not comment and judge.is_data(cells):

@@ -126,7 +126,7 @@ class Interpreter:
         ends, direction = choose_ends(table, evidence, options), direction_column(table)
         roles = {direction: "direction", ends.person: "person"} | dict.fromkeys(ends.friends, "friend")
         self._show_links(table, roles, "lists" if len(ends.friends) > 1 else "pairs")
-        if refusal := earlier or (None if unsure and ends.friends else ends.doubt):
+        if refusal := earlier or (None if unsure and ends.friends and ends.person is not None else ends.doubt):
             raise refusal
 
         yield Progress("joining", 0, 3)

@@ -66,7 +66,9 @@ def choose_weight(table: Table, ends: Ends, found: Mentions, options: Options) -
     if options.weight is not None:
         if options.weight == NO_WEIGHT and titled(NO_WEIGHT, titles) is None:
             return None, None
-        return place(options.weight, titles, "weight", sheet.file), None
+        if (at := place(options.weight, titles, "weight", sheet.file)) in (ends.person, *ends.friends):
+            raise Refused("weight_is_end", file=sheet.file, name=quoted(titles[at]))
+        return at, None
     if len(ends.friends) > 1 or found.rows is None:
         return None, None
     complete, weights, switches = _is_complete(found) and sheet.layout != "graph", [], []
