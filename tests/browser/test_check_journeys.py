@@ -46,7 +46,7 @@ def test_a_doubt_is_settled_and_roles_are_changed_with_nothing_sent(check):
     check.get_by_label("What “taker” is").select_option("friend")
     check.get_by_label("What “witness” is").select_option("ignored")
     expect(slot(check, "files.read")).to_contain_text(COUNTS)
-    check.get_by_label("“?” in 7 cells is").select_option("unknown")
+    check.get_by_label("Meaning of “?” (7 cells)").select_option("unknown")
     expect(slot(check, "files.values")).to_contain_text("People by “<img src=x>”: “a” (14) and “b” (7). Unknown: 14.")
     check.get_by_label("The secret column").select_option(label="club (3 values)")
     run.click()
