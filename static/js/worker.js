@@ -11,7 +11,12 @@ const file = (name) => {
 // Each file is used once, and then let go.
 const take = (name) => file(name).promise.finally(() => delete files[name]);
 const tell = (name, detail, data) => postMessage({ name, detail, data }, data ? [data.buffer] : []);
-const crash = (error) => tell("crash", String(error?.stack ?? error));
+
+function crash(error) {
+  tell("crash", String(error?.stack ?? error));
+  // Pyodide throws a fatal error on, and the page has heard of it already.
+  for (const name of ["error", "unhandledrejection"]) addEventListener(name, (event) => event.preventDefault());
+}
 
 // A bundle is a line of JSON with each file's size by its path, and then the files.
 function unpack(bundle, folder) {

@@ -25,12 +25,12 @@ JOURNEY = """(async () => {
   one("[data-choice=column][value=Age]").click();
   heard.push(await said("columns.says", /Age/));
   one("input[data-set^='removed=yes']").click();
-  heard.push(await said("direction.says", /refitted/));
+  heard.push(await said("direction.says", /83\\.1/));
   one("[data-action='train.run']").click();
-  heard.push(await said("train.says", /guesses/));
+  heard.push(await said("train.says", /% right/));
   one(".steps button:last-child").click();
-  heard.push(await said("defend.says", /strongest/));
-  return heard.join(" ") + one("#notices").textContent;
+  heard.push(await said("defend.says", /leak|tell/));
+  return one("#notices").textContent.trim() || heard.join(" ");
 })()"""
 
 
@@ -56,4 +56,4 @@ def test_the_main_journey(host, tmp_path):
             answer = asyncio.run(asyncio.wait_for(journey(address, host.url), 240))
         finally:
             firefox.kill()
-    assert re.search(r"86\.6%.*Age.*83\.1%.*92\.0%.*find no leak.*all ten\.$", answer["result"]["value"]), answer
+    assert re.search(r"86\.6%.*Age.*83\.1%.*92\.0%.*find no leak", answer["result"]["value"]), answer

@@ -20,7 +20,7 @@ class Tab:
     def __init__(self, driver):
         self.driver = driver
         passing = (Stale, ElementClickInterceptedException, ElementNotInteractableException)
-        self.until = WebDriverWait(driver, 2 * PATIENCE / 1000, 0.2, passing).until
+        self.until = WebDriverWait(driver, PATIENCE / 1000, 0.2, passing).until
 
     def find(self, selector):
         return self.until(lambda driver: driver.find_element(By.CSS_SELECTOR, selector), selector)
@@ -79,7 +79,7 @@ def test_the_story(webkit, host):
     webkit.sees("train.says", "92.0%")
     webkit.find("[data-slot='train.loss'] .bk-Plot")
     webkit.click(".steps button:last-child")
-    webkit.sees("defend.says", "strongest")
+    webkit.sees("defend.says", "find no leak")
 
     background = "fwt.choose({theme: arguments[0]}); return getComputedStyle(document.body).color"
     assert len({webkit.driver.execute_script(background, theme) for theme in ("dark", "light")}) == 2
