@@ -89,7 +89,8 @@ def previews(found: Mapping[str, Preview], reading: Reading | None) -> Markup:
     if not found:
         return Markup()
     each = (one(role, found[role]) for role in sorted(found))
-    return join(tag("p", say("preview.hint"), class_="small"), tag("div", each, class_="previews"))
+    hint = any(preview.titles for preview in found.values()) and tag("p", say("preview.hint"), class_="small")
+    return join(hint, tag("div", each, class_="previews"))
 
 
 def problem(refusal: Refused) -> Markup:

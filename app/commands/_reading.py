@@ -14,6 +14,7 @@ from ..files.options import LAYOUTS, SEPARATORS, SEVERAL, Options
 from ..files.preview import Preview
 from ..files.reading import Reading
 from ..files.sources import read_sources
+from ..files.titles import sounds_like
 from ..files.values import secret_column
 from ..progress import shown
 
@@ -94,7 +95,9 @@ def read_files(args: argparse.Namespace) -> tuple[Reading, str]:
         secret = secret_column(reading, args.secret)
     except Refused as refusal:
         refusal.door = "command"
-        for line in _previews(refusal.previews):
+        table = refusal.previews.get("people", Preview(""))
+        beside_id = (title for title, role in zip(table.titles, table.roles, strict=False) if role != "id")
+        for line in _previews(refusal.previews, [title for title in beside_id if sounds_like(title, "names")]):
             print(line, file=sys.stderr)
         raise
     if not args.json:

@@ -25,12 +25,12 @@ END_EXTRAS = re.compile(r"(?:node|user|person|id|name|label){1,3}$|^(?:node|user
 WHO = "node|vertex|user|person|student|pupil|member|respondent|participant|employee|actor|ego"
 KINDS = {
     "id": rf"(?:{WHO})?id|node|vertex|vertexnames",
-    "person": rf"(?:{WHO})(?:id|name|no|number)?|(?:full|your)?name|label|nombre|姓名",
+    "person": rf"(?:{WHO})(?:id|name|no|number)?|(?:full|your)?name|label|nombre|alumn[oa]|姓名",
     "names": r"(?:first|last|given|family|full|sur|nick|user|your|student|pupil)?names?|nombres?|apellidos?|姓名",
-    "friend": r".*(?:friend|alter(?!n)|nominat|nominee|neighbo|contact|partner|choice|amig|朋友).*",
+    "friend": r".*(?:friend(?!l)|alter(?!n)|nominat|nominee|neighbo|contact|partner|choice|amig|elecci|朋友).*",
     "row_number": r"(?:row|line)(?:id|no|number)?|index|no|nr|unnamed0\d?|",
-    "no_person": r"(?:edge|link)(?:id|no)?|weight|type|kind|date|time|timestamp|year|count|wave|age|minutes|seconds"
-    r"|duration.*|(?:n|num|numberof|noof|howmany|total)(?:friend|contact|nomination).*"
+    "no_person": r"(?:edge|link)(?:id|no)?|weight|type|kind|date|time|timestamp|year|count|wave|age|edad"
+    r"|minutes|seconds|duration.*|(?:n|num|numberof|noof|howmany|total)(?:friend|contact|nomination).*"
     r"|(?:friend|alter|contact)s?\d*(?:age|sex|gender|grade|class|count|rank|rating|closeness|strength)\d*",
     "copy": r"b?cc",
     "subtitle": r"(?:openended)?response",

@@ -3,6 +3,7 @@
 import datetime
 import functools
 import itertools
+import json
 import random
 
 import numpy as np
@@ -177,6 +178,18 @@ FORMS = {
     ),
     "R's row numbers twice": lambda n: text([["", "X", "V1", "V2"], *([k, k, *p] for k, p in enumerate(n.named, 1))]),
     "adjacency lists with their lengths": lambda n: text(([a, len(s), *s] for a, s in lists(n)), " "),
+    "nominations after answers on a scale": lambda n: text(
+        [
+            ["id", "q1", "q2", "friendliness", *FRIENDS],
+            *([a, 1 + k % 9, 1 + k * 2 % 9, 1 + k % 10, *padded(s, "")] for k, (a, s) in enumerate(lists(n))),
+        ]
+    ),
+    "JSON lists": lambda n: text([["user", "friends"], *([a, json.dumps(s)] for a, s in lists(n))]),
+    "a matrix with pandas' numbers across": lambda n: text([["", *range(35)], *([a, *cells(n, a)] for a in n.ids)]),
+    "some pairs, ticked if linked": lambda n: text(
+        [["ego", "alter", "friend"], *([*p, "x"] for p in n.named), *([*p, ""] for p in list(EVERY(n.ids))[::3])]
+    ),
+    "R's distances": lambda n: text([["", *n.ids[:-1]], *([a, *cells(n, a)[:k]] for k, a in enumerate(n.ids) if k)]),
     "the counts first": lambda n: text([[35, len(n.named)], *n.named]),
     "typed with tight colons": lambda n: "".join(f"{a}:{','.join(s)}\n" for a, s in lists(n)),
     "a Markdown table": lambda n: "| a | b |\n|:--|--:|\n" + "".join(f"| {a} | {b} |\n" for a, b in n.named),
@@ -252,6 +265,17 @@ def test_people_beside_two_titled_ends_are_a_question():
     assert understood(reading(links, text(people()), **asked(links, text(people())).answers[-1].options)) == NET.truth
 
 
+def test_people_beside_titled_friends_are_a_question():
+    rows = ([a, *padded(s, "")[:2], ";".join(s[2:])] for a, s in lists(NET))
+    links = text([["Name", "Best friend", "Second friend", "Anyone else?"], *rows])
+    assert understood(reading(links, text(people()), **asked(links, text(people())).answers[-1].options)) == NET.truth
+
+
+def test_two_columns_of_the_same_names_are_a_question():
+    table = text([["buddy", "who", "club"], *zip(NAMES[::-1], NAMES, NET.clubs, strict=True)])
+    assert "id='who'" in str(asked(text(NET.named), table))
+
+
 def test_some_pairs_marked_0_are_a_question():
     others = [pair for pair in EVERY(NAMES) if frozenset(pair) not in NET.truth[0]][::25]
     links = text([["a", "b", "label"], *([*pair, 1] for pair in NET.named), *([*pair, 0] for pair in others)])
@@ -280,6 +304,14 @@ def test_values_keep_their_accents():
 )
 def test_a_table_of_people(table):
     assert understood(reading(text(NET.named), table)) == NET.truth
+
+
+@pytest.mark.parametrize("events", [20, 60])
+def test_people_by_events_are_no_matrix_of_links(events):
+    net = NETS["from 1"]
+    rows = ([name, *(int(at * k % 7 == 1) for k in range(events))] for at, name in enumerate(net.ids))
+    with pytest.raises(Refused):
+        reading(text([["id", *(f"event_{k + 1}" for k in range(events))], *rows]), text(people(net)))
 
 
 def test_a_matrix_may_hold_the_people():

@@ -78,19 +78,26 @@ class _Columns:
                 families.setdefault(stem(title), []).append(at)
         kin = [found for found in families.values() if len(found) > 1 or self.called(found[0], "friend")]
         names = [column.names for column in self.evidence]
-        fullest = (max(found, key=lambda at: names[at : at + 1]) for found in kin)
-        return sorted(at for found, best in zip(kin, fullest, strict=True) if best in self.strong for at in found)
+        fullest = {max(found, key=lambda at: names[at : at + 1]): found for found in kin}
+        varieties = {at: self.evidence[at].variety for at in fullest if at in self.strong}
+        # Beside columns titled as friends, answers on a scale name too few people to be more of them.
+        least = 0.6 * max((variety for at, variety in varieties.items() if self.called(at, "friend")), default=0)
+        sure = (at for at in varieties if self.called(at, "friend") or not self.evidence[at].numeric)
+        kept = {*sure, *(at for at, variety in varieties.items() if variety >= least)}
+        return sorted(at for best in kept for at in fullest[best])
 
     def left_out(self, ends: Sequence[int]) -> list[int]:
-        """Other columns of people beside two titled ends, such as Cc. Numbers count only with a title to match."""
+        """Other columns of people beside the titled ends, such as Cc. Numbers need gaps, or a title to match."""
         table, rows = self.table, self.table.plain_rows[:200]
-        cells, titles = [table.cells(at, rows) for at in ends], [stem(table.title(at)) for at in ends]
-        others = (at for at in self.strong if at < len(table.written) and table.cells(at, rows) not in cells)
-        return [
-            at
-            for at in others
-            if not self.evidence[at].numeric or self.called(at, "copy") or stem(table.title(at)) in titles
-        ]
+        cells, titles = [table.cells(at, rows) for at in ends[:20]], {stem(table.title(at)) for at in ends}
+        others = (at for at in self.strong if at not in ends and table.title(at) and table.cells(at, rows) not in cells)
+
+        def names_people(at: int) -> bool:
+            found = self.evidence[at]
+            like_friends = len(ends) > 2 and not self.is_full(at) and found.share > 0.95 and found.variety > 0.4
+            return not found.numeric or like_friends or self.called(at, "copy") or stem(table.title(at)) in titles
+
+        return list(filter(names_people, others))
 
     def after(self, person: int) -> list[int]:
         """Every other column of people, and the untitled tail of long rows, which is too thin to judge."""
@@ -156,7 +163,10 @@ def _by_evidence(columns: _Columns, layout: str | None) -> Ends:
         sure = len(called) == 1 or not evidence[called[0]].numeric
         a_pair_too = len(friends) == 2 and all(map(columns.is_full, friends)) and evidence[called[0]].numeric
         if sure and (columns.called(friends[0], "friend") or (columns.is_unique(called[0]) and not a_pair_too)):
-            return Ends(called[0], sorted({*friends, *(at for at in columns.after(called[0]) if not table.title(at))}))
+            friends = sorted({*friends, *(at for at in columns.after(called[0]) if not table.title(at))})
+            if more := columns.left_out([called[0], *friends]):
+                return columns.doubt([called[0], *friends, *more])
+            return Ends(called[0], friends)
         return columns.doubt(strong)
     if layout == "lists" and strong:
         return Ends(strong[0], columns.after(strong[0]))

@@ -76,7 +76,8 @@ def _break_tie(people: Table, links: Table, tied: list[int]) -> list[int]:
     in_links = set(map(heading, links.written)) - {""}
     named = [k for k in tied if sounds_like(people.title(k), "id", "person") or heading(people.title(k)) in in_links]
     numeric = [key for key in tied if cells[key] and not isinstance(cells[key][-1], str)]
-    if len(numeric) > 1 and len(named) != 1:
+    same_names = any(2 * len({*cells[key]} & {*cells[tied[0]]}) > len(cells[key]) for key in tied[1:])
+    if (len(numeric) > 1 or same_names) and len(named) != 1:
         return sorted(tied)
     return [max(named or tied, key=lambda key: sounds_like(people.title(key), "id"))]
 

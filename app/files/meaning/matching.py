@@ -15,6 +15,8 @@ from ..values import is_gap
 from .header import Table
 
 BRACKETS = re.compile(r"""^c?[\[{(]['"]?|['"]?[\]})]$|['"](?=,)|(?<=,) ?['"]""")
+#: How JSON writes a letter with an accent.
+ESCAPE = re.compile(r"\\u((?!00[0189]|d[89a-f]|20)[0-9a-f]{4})")
 #: What may stand between several friends in one cell, and the share of the parts that must then be people.
 BETWEEN_FRIENDS = (
     (re.compile(r"\|"), 0.2),
@@ -31,7 +33,7 @@ def several_to_a_cell(cells: Collection[str], known: set[Loose], broken: Mapping
     texts = {cell: broken.get(cell, cell) for cell in cells if loose(cell) not in known and not is_gap(cell)}
     # Python and R write a list in brackets, with quotes around its names.
     bracketed = {cell for cell in texts if cell.startswith(("[", "{", "c("))}
-    texts |= {cell: BRACKETS.sub("", texts[cell]) for cell in bracketed}
+    texts |= {cell: ESCAPE.sub(lambda code: chr(int(code[1], 16)), BRACKETS.sub("", texts[cell])) for cell in bracketed}
     best, most = {}, 0
     for between, share in BETWEEN_FRIENDS:
         lists = {cell: text for cell, text in texts.items() if cell in bracketed or between.search(text)}

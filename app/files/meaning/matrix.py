@@ -21,7 +21,7 @@ MADE_UP = re.compile(r"(?:[VX]|Column ?|\[,?)\d+,?\]?")
 #: The header of a matrix is looked for this far down, and its side among this many other columns.
 TOP_ROWS, SIDE_COLUMNS = 10, 30
 #: What a form puts around each name: "Who are your friends? [Ann]" or "friends___7". R puts an X before a number.
-WRAPPED = re.compile(r"(?:.*\[|.*(?:_| - |: |\? )|X(?=\d))(.+?)\]?")
+WRAPPED = re.compile(r"(?:.*\[|.*(?:_| - |: |\? )|\D+(?=\d+$))(.+?)\]?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +67,10 @@ def _repeats(inner: np.ndarray) -> bool:
 
 
 def _unwrapped(title: str, known: set[Loose]) -> str:
-    found = None if loose(title) in known or len(title) > 300 else WRAPPED.fullmatch(title)
-    return found[1] if found and loose(found[1]) in known else title
+    found = (
+        None if loose(title) in known or len(title) > 300 or re.fullmatch(r"V\d+", title) else WRAPPED.fullmatch(title)
+    )
+    return found[1] if found and (loose(found[1]) in known or found[1].isdecimal()) else title
 
 
 def _span(labels: list[str], people: set[Loose]) -> list[int]:
@@ -82,7 +84,7 @@ def _under(sheet: Sheet, header: int, rows: np.ndarray, known: set[Loose]) -> Ma
     written = sheet.row(header)
     top = [_unwrapped(title, known) for title in written]
     others = [at for at, title in enumerate(top) if loose(title) not in known and not is_number(title)]
-    named, count = set(map(loose, top)), _span(top, set(map(loose, map(str, range(1, len(top))))))
+    named, count = set(map(loose, top)), _span(top, set(map(loose, map(str, range(len(top))))))
     sides = {at: sheet.spell(sheet.column(at, rows)) for at in others[:SIDE_COLUMNS]}
     people = {at: set(map(loose, cells)) - {""} for at, cells in sides.items()}
     if not sides or len(named) < 5:
@@ -95,7 +97,8 @@ def _under(sheet: Sheet, header: int, rows: np.ndarray, known: set[Loose]) -> Ma
     down, columns = [sides[side][at] for at in kept], [at for at in _span(top, both) if not _is_total(top[at], known)]
     across = [top[at] for at in columns]
     # A header of 1, 2, 3 that is not the names down the side counts the rows.
-    numbered = len(count) == len(down) and counts_from([top[at] for at in count]) == 1
+    numbered = len(count) == len(down) and counts_from([top[at] for at in count]) is not None
+    numbered = numbered and not (named & people[side] and all(loose(top[at]) in known for at in count))
     if numbered and any(loose(name) in known and loose(name) not in named for name in down):
         columns, across = count, down
     labels = set(map(loose, down)), set(map(loose, across))
@@ -103,8 +106,15 @@ def _under(sheet: Sheet, header: int, rows: np.ndarray, known: set[Loose]) -> Ma
     unique = len(labels[0]) > 0.9 * len(down) and len(labels[1]) == len(across)
     if not unique or side in columns or shared < 4 or 2 * shared < max(map(len, labels)):
         return None
+    # Question 1, Question 2 and so on are people only if they match the rows in number.
+    numbers = sum(map(is_number, top))
+    if numbers > len(columns) + 2 or (numbers > 3 and top != written and shared < 0.9 * len(down)):
+        return None
     inner = _inner(sheet, rows[kept], columns)
-    if not (_repeats(inner) or (labels[0] == labels[1] and amounts(sheet, inner) is not None)):
+    marks = {loose(word) for word in sheet.spell(used_codes(sheet, inner))} & known
+    # Under Friend 1, Friend 2 and so on, a filler repeats too, but the other cells name many people.
+    few = _repeats(inner) and len(marks) <= max(3, len(down) / 4)
+    if not (few or (labels[0] == labels[1] and amounts(sheet, inner) is not None)):
         return None
     return Matrix(Table(sheet, header, written, int(rows[kept[0]])), rows[kept], columns, down, across, False, side)
 

@@ -60,6 +60,11 @@ def _is_complete(found: Mentions) -> bool:
     return len(np.unique(low * people + high)) >= 0.4 * people * (people - 1)
 
 
+def _ticks(title: str, filled: np.ndarray) -> bool:
+    """Whether a column only ticks some rows, so that a blank is a no."""
+    return bool((filled == 1).all()) and not sounds_like(title, "weight", "made_up")
+
+
 def choose_weight(table: Table, ends: Ends, found: Mentions, options: Options) -> tuple[int | None, Doubt | None]:
     """The column of weights, where a 0 or a no means that there is no link. And a doubt, if any."""
     sheet, titles = table.sheet, table.titles
@@ -83,8 +88,9 @@ def choose_weight(table: Table, ends: Ends, found: Mentions, options: Options) -
             continue
         values = value[codes]
         filled = values[~np.isnan(values)]
-        noes = np.count_nonzero(filled == 0) + (len(values) - len(filled)) * complete
-        switch = 0 < noes < len(values) and bool(np.isin(filled, (0, 1)).all() or complete)
+        blank_is_no = complete or (sheet.layout is None and _ticks(title, filled))
+        noes = np.count_nonzero(filled == 0) + (len(values) - len(filled)) * blank_is_no
+        switch = 0 < noes < len(values) and bool(np.isin(filled, (0, 1)).all() or complete or 2 * noes > len(values))
         if sheet.layout == "graph" and noes:
             # The format has said that these are links, whatever their values.
             continue
@@ -128,7 +134,8 @@ def weighed(table: Table, found: Mentions, weight: int, options: Options) -> Men
     if not filled.any():
         return found
     # Where the rows say who is not linked, a gap says nothing. Elsewhere it is a link like any other.
-    says_no = sheet.layout != "graph" and ((np.isin(filled, (0, 1)).all() and not filled.all()) or _is_complete(found))
+    marks = (np.isin(filled, (0, 1)).all() and not filled.all()) or _ticks(table.title(weight), filled)
+    says_no = sheet.layout != "graph" and (marks or _is_complete(found))
     values = np.nan_to_num(values, nan=0 if says_no else 1)
     found.notes.add("no_link", found.lines[values == 0])
     return replace(found, weights=values).only(values != 0)
