@@ -1,11 +1,13 @@
 // Shows the worker's Bokeh plots, each in the slot that its tag names. This comes with BokehJS, when the first plot does.
 fwt.mount = (() => {
   const views = new Map();
+  const numbers = new Intl.NumberFormat(document.documentElement.lang, { maximumSignificantDigits: 6 });
   let doc;
 
   async function show(plot) {
     const slot = document.querySelector(`[data-slot="${plot.tags[0]}"]`);
     if (!slot) return;
+    for (const axis of plot.left) axis.formatter.doFormat = (ticks) => ticks.map(numbers.format);
     const view = await Bokeh.require("core/build_views").build_view(plot);
     // A worker that has been restarted brings its own plots.
     views.get(slot)?.remove();

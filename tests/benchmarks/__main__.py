@@ -18,6 +18,7 @@ ALL = {
     "memory": page.memory,
     "check": check.limits,
     "misses": verdicts.misses,
+    "faint": verdicts.faint,
     "alarms": verdicts.false_alarms,
     "protect": protect.outcome,
     "protect-cost": protect.cost,

@@ -7,6 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 from support.browser import idle, live
@@ -15,6 +16,9 @@ from support.networks import as_files, planted
 
 from . import show
 from .page import tab_megabytes
+from .release import beside, released_site
+
+RUN_IS_OVER = "[data-action='check.run']:not([aria-disabled])"
 
 
 def written(folder, people, links):
@@ -35,25 +39,37 @@ def command(paths):
     return time.perf_counter() - began, peak / 1e6
 
 
-def limits(browser, files):
-    """Single runs, since each is long."""
-    with tempfile.TemporaryDirectory() as folder, hosted(files) as server:
-        links, people = written(folder, 20_000, 500_000)
-        page = browser.new_page()
+def visit(browser, files, links, people):
+    """The seconds to read, to the quick verdict and to the whole report, and the tab's peak in megabytes."""
+    with hosted(files) as server, browser.new_page() as page:
         page.goto(server.url + "check/")
-        live(page).get_by_label("People A row").set_input_files(people)
-        began = time.perf_counter()
-        page.get_by_label("Links Two people").set_input_files(links)
-        page.wait_for_selector("#secret", timeout=600_000)
-        show("browser, 20,000 people and 500,000 links: read", time.perf_counter() - began, "s")
-        began = time.perf_counter()
-        page.click("[data-action='check.run']")
-        page.wait_for_selector(".verdict", timeout=600_000)
-        show("browser: verdict of the quick attacks", time.perf_counter() - began, "s")
+        live(page).locator("input[type=file]").nth(1).set_input_files(people)
         idle(page)
-        show("browser: whole report", time.perf_counter() - began, "s")
-        show("browser: the tab", tab_megabytes(), "MB")
-        page.close()
+        times, peak = [], 0
+        for start, ends in (
+            (lambda: page.locator("input[type=file]").first.set_input_files(links), ["#secret"]),
+            (lambda: page.click("[data-action='check.run']"), [".verdict", RUN_IS_OVER]),
+        ):
+            began = time.perf_counter()
+            start()
+            for end in ends:
+                while not page.locator(end).count():
+                    peak = max(peak, tab_megabytes())
+                    page.wait_for_timeout(200)
+                times.append(time.perf_counter() - began)
+        return *times, peak
+
+
+def limits(browser, files):
+    """Three rounds in the browser, and single runs of the command."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths, sites = written(folder, 20_000, 500_000), (files, released_site())
+        rounds = [[visit(browser, site, *paths) for site in sites] for _ in range(3)]
+        reading, verdict, report, memory = np.median(rounds, axis=0).T
+        beside("browser, 20,000 people: reading", *reading, "s")
+        beside("browser: quick verdict", *verdict, "s", target=3)
+        beside("browser: whole report", *report, "s")
+        show("browser: the tab's peak", memory[0], "MB", target=450)
 
         for size in (20_000, 200_000):
             seconds, megabytes = command(written(folder, size, 25 * size))

@@ -18,9 +18,9 @@ SEEDS = 8
 INNOCENT = ((60, "even", 300), (200, "ten values", 150), (400, "5 %", 150))
 
 
-def found(kind, people, secret, seed):
+def found(kind, people, secret, seed, strength=1.0):
     """A clear leak is settled by the quick attackers, so the slow ones run only where they could change it."""
-    network = leaking(kind, people, SECRETS[secret], seed)
+    network = leaking(kind, people, SECRETS[secret], seed, strength)
     if kind and finish(audit(network, attackers=QUICK)).p <= 0.01:
         return True
     return finish(audit(network, attackers=ATTACKERS)).verdict == "leaks"
@@ -35,6 +35,15 @@ def misses(*_):
     for secret in PLANTED:
         results = [hit for row in table.values() for hit, case in zip(row, cases, strict=True) if case[1] == secret]
         show(f"secret {secret}: missed, of {len(results)}", 100 - 100 * mean(results), "%", target=5)
+
+
+def faint(*_):
+    """The same leaks, shown by only a part of the group."""
+    with get_context("spawn").Pool() as pool:
+        for strength in (0.5, 0.25):
+            cases = [(kind, PLANTED["even"], "even", seed, strength) for kind in KINDS for seed in range(100, 104)]
+            missed = 100 - 100 * mean(pool.starmap(found, cases))
+            show(f"shown by {strength:.0%} of the group: missed, of {len(cases)}", missed, "%")
 
 
 def false_alarms(*_):

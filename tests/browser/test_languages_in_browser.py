@@ -70,7 +70,7 @@ def test_the_story_has_no_english_and_fits(stretched, page):
     for action in ("inside.train", "train.run", "defend.run"):
         press(page, action)
     expect(page.locator("[data-action='defend.download']").first).to_be_attached()
-    holds(page, ["DP", "GCN", "LA", "RGCN", "SGCN", "links", "people", "csv"])
+    holds(page, ["split", "DP", "GCN", "LA", "RGCN", "SGCN", "links", "people", "csv"])
 
 
 @pytest.mark.parametrize("path", ["class/?step=9", "class/worksheet.html", "class/key.html", "class/guide.html"])
