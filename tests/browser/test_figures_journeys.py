@@ -68,10 +68,10 @@ def test_inside_the_gcn_by_keyboard(story):
     expect(says).to_contain_text(re.compile("guesses the president.*16 of 17"))
     figure.get_by_text("Hide an answer").click()
     figure.get_by_label("33", exact=True).check()
-    figure.get_by_label("9–34").check()
+    figure.get_by_label("9–34", exact=True).check()
     expect(says).to_contain_text(re.compile("guesses the coach.*Before your changes: the president"))
     expect(story).to_have_url(re.compile("cut=9-34.*hide=33|hide=33.*cut=9-34"))
-    assert span(slot(story, "inside.picture"), figure.get_by_label("9–34")) < 690
+    assert span(slot(story, "inside.picture"), figure.get_by_label("9–34", exact=True)) < 690
 
 
 def test_the_guided_defense_stays_through_a_reload(story):

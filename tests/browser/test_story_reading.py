@@ -145,7 +145,7 @@ def test_the_chapters_are_in_reach_and_back_keeps_the_choices(visit):
     place = page.evaluate("scrollY")
     page.locator(".contents summary").press("Enter")
     page.keyboard.press("Tab")
-    expect(page.locator(".contents [aria-current]")).to_have_count(1)
+    expect(page.locator(".contents ol [aria-current]")).to_have_count(1)
     assert page.evaluate("scrollY") == place > HEIGHT
     page.get_by_role("link", name="What the paper reports").click()
     expect(page.locator("#paper p").first).to_be_in_viewport()
