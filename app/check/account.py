@@ -6,7 +6,7 @@ from ..files.cells import quoted
 from ..files.notes import Note
 from ..files.reading import Reading
 from ..files.values import codes_of
-from ..ui.charts import listed, number
+from ..ui.charts import listed, number, paragraph
 from ..ui.words import words
 
 
@@ -34,7 +34,7 @@ def read_details(reading: Reading) -> str:
         links.weights is not None and say("read.weights"),
         links.outgoing is not None and say("read.directions"),
     ]
-    return " ".join(filter(None, sentences))
+    return paragraph(filter(None, sentences))
 
 
 def values_sentence(reading: Reading, secret: str) -> str:

@@ -184,7 +184,7 @@ def cautions(report: Report) -> list[str]:
 
 
 def verdict_paragraphs(report: Report) -> list[str]:
-    return [" ".join(verdict_sentences(report)), *cautions(report)]
+    return [charts.paragraph(verdict_sentences(report)), *cautions(report)]
 
 
 def change_sentences(report: Report) -> list[str]:
@@ -221,6 +221,6 @@ def cost_rows(report: Report) -> list[tuple[str, float, str]]:
 
 def risk_sentences(report: Report) -> list[str]:
     unknown = [say("risks.unknown", n=charts.number(report["unknown"], 0))] if report["unknown"] else []
-    unique = [" ".join(linkage_sentences(report["linkage"]))] if report["columns"] else []
+    unique = [charts.paragraph(linkage_sentences(report["linkage"]))] if report["columns"] else []
     weak = say("risks.weak", auc=auc(report["reach"])) if report["reach"] < 1 else say("risks.any")
     return [*unique, weak, *unknown, *said["risks.always"]]

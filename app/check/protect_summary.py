@@ -3,7 +3,10 @@
 from markupsafe import Markup
 
 from ..files.exports import Files
+from ..ui.charts import paragraph
+from ..ui.language import spoken
 from ..ui.markup import join, tag
+from ..ui.words import words
 from . import protect_report as reports
 from .protect_report import Report, say
 from .protect_run import Protection
@@ -36,7 +39,7 @@ def summary_body(report: Report) -> Markup:
     )
     verdict = (
         tag("h2", say(f"title.{report['chosen']['status']}")),
-        [tag("p", paragraph) for paragraph in reports.verdict_paragraphs(report)],
+        [tag("p", text) for text in reports.verdict_paragraphs(report)],
     )
     return join(
         tag("section", verdict, class_=None if report["passed"] else "leaks"),
@@ -53,8 +56,10 @@ def summary(report: Report) -> bytes:
         tag("title", heading),
         tag("style", STYLE),
     )
-    body = tag("main", tag("h1", heading), summary_body(report)), tag("footer", say("summary.footer"))
-    page = tag("html", tag("head", head), tag("body", body), lang=say("summary.language"))
+    language = spoken()
+    notes = say("summary.footer"), "" if language.code == "en" else words("common").plain("languages.credit")
+    body = tag("main", tag("h1", heading), summary_body(report)), tag("footer", paragraph(notes))
+    page = tag("html", tag("head", head), tag("body", body), lang=language.tag, dir=language.direction)
     return f"<!doctype html>\n{page}\n".encode()
 
 

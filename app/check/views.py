@@ -19,7 +19,7 @@ def verdict(report: Report, busy: bool) -> Markup:
     return tag(
         "div",
         tag("h3", telling.title(report)),
-        tag("p", " ".join(telling.reasons(report))),
+        tag("p", charts.paragraph(telling.reasons(report))),
         unfinished,
         offer if report["verdict"] == "leaks" and report["complete"] else None,
         tag("p", telling.subject(report), class_="small"),
@@ -56,7 +56,8 @@ def details(report: Report) -> Markup:
         return Markup()
     blocks = [_section(section) for section in telling.sections(report)]
     if unique := telling.linkage(report):
-        blocks.append(tag("div", tag("h4", said("linkage")), tag("p", " ".join(unique)), class_="finding linkage"))
+        finding = tag("h4", said("linkage")), tag("p", charts.paragraph(unique))
+        blocks.append(tag("div", finding, class_="finding linkage"))
     blocks.insert(len(blocks) if report["verdict"] == "leaks" else 0, limits(report))
     rows = [
         (telling.attacker_name(name), number(auc, 3), percent(report["attacks"][name]))

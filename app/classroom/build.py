@@ -40,6 +40,7 @@ def averages(classes: int) -> dict[str, float]:
 
 def render(site: Site) -> dict[str, str]:
     facts = site.cached(averages, CLASSES) | {
+        "title": words("common").plain("title"),
         "megabytes": site.first_megabytes,
         "address": (site.url or say.plain("page.your_site").rstrip("/") + "/") + site.edition.folder,
     }

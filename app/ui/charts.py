@@ -6,6 +6,7 @@ A mark's `look` is a list of classes: a color (exposed, missed, muted) and a sha
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from unicodedata import east_asian_width
 from urllib.parse import urlencode
 
 from markupsafe import Markup
@@ -29,6 +30,11 @@ def percent(value: float, digits: int = 1) -> str:
 def listed(items: Iterable[object]) -> str:
     """As a sentence lists them: a, b and c."""
     return spoken().listed([str(item) for item in items])
+
+
+def paragraph(sentences: Iterable[str]) -> str:
+    """One after another. A full-width stop brings its own space."""
+    return "".join(each + " " * (east_asian_width(each[-1]) not in "WF") for each in sentences if each).rstrip(" ")
 
 
 def _decimals(value: float) -> int:
