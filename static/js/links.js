@@ -3,6 +3,7 @@
 //   data-copy-link="id"                     a button that copies a link to this figure; with no id, to the page
 //   data-result="run=train.ten&split=2"     inside a figure: the action and the choices that made the result it shows
 //   data-runs="train.run train.ten"         inside a figure: the actions that a link may start
+//   data-lands="train.ten"                  deep in a figure, with an id: where a link to this action's result opens
 (() => {
   const { schema, words, all, choices } = fwt;
   const asked = new URLSearchParams(location.search);
@@ -15,7 +16,7 @@
     const url = new URL(fwt.address({ ...choices, ...made, theme: schema.theme.default, embed: schema.embed?.default }));
     url.searchParams.delete("run");
     if (run) url.searchParams.set("run", run);
-    url.hash = id;
+    url.hash = figure.querySelector(`[data-lands="${run}"]`)?.id ?? id;
     return url.href.replaceAll("%2C", ",");
   }
 
@@ -63,8 +64,6 @@
     }
     const buttons = all(`[data-action="${run}"]`);
     if (buttons.length && !buttons.some(fwt.showing)) uncover(buttons[0]);
-    // A result appears beside its button, which may lie deep in a long figure.
-    if (buttons[0]?.getBoundingClientRect().bottom > innerHeight) buttons[0].scrollIntoView();
     const [demo, action] = run.split(".");
     fwt.send({ kind: "act", demo, action, args: {} });
     fwt.notify(words.recomputing);

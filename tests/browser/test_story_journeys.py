@@ -102,6 +102,10 @@ def test_ten_splits_stop_and_go_on(story):
     idle(story)
     expect(slot(story, "train.ten_result")).to_contain_text(re.compile("88.2 ± 3.8.*92.3 ± 2.2"))
     expect(slot(story, "train.ten_result").locator(".area .exposed")).to_have_count(20)
+    story.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    story.locator("[data-copy-link=train-figure]").click()
+    expect(story.locator("#notices")).to_contain_text("Link copied")
+    assert story.evaluate("navigator.clipboard.readText()").endswith("?run=train.ten#train-ten")
 
 
 def test_forcing_orthogonality(story):

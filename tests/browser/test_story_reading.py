@@ -136,7 +136,7 @@ def test_every_figure_has_a_link_that_opens_at_it(visit):
         page.evaluate("(id) => (location.hash = id)", figure)
         expect(page.locator(f"#{figure} h3")).to_be_in_viewport()
     expect(visit("#leak-figure").locator("#leak-figure h3")).to_be_in_viewport()
-    expect(slot(visit("?run=train.ten#train-figure"), "train.ten_says")).to_be_in_viewport()
+    expect(slot(visit("?run=train.ten#train-ten"), "train.ten_says")).to_be_in_viewport()
 
 
 def test_the_chapters_are_in_reach_and_back_keeps_the_choices(visit):
