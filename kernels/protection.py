@@ -5,11 +5,14 @@ the columns, is audited once by itself, and a candidate is one of each. A search
 stops at a lucky one, so the choice must then pass a whole audit on fresh splits.
 """
 
+import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from .attackers.column import tells
+from .attackers.levels import exact
 from .attackers.registry import ATTACKERS, QUICK, Attacker
 from .audit import CLEAR, DOUBTFUL, Audit, audit, measure
 from .chance import Chance
@@ -62,10 +65,10 @@ class Option:
 
 @dataclass(frozen=True, eq=False)
 class LinkOption(Option):
-    """`grouped` is the attack on the communities in these links, where it was needed and they still tell."""
+    """`grouped` is the AUC of going by the communities in these links, where that was tried and they tell."""
 
     structure: Structure
-    grouped: Audit | None = None
+    grouped: float | None = None
 
     @property
     def hopeful(self) -> bool:
@@ -155,25 +158,31 @@ class Search:
         task = network(part, self.target.codes, int(self.target.codes.max()) + 1)
         return found, (yield from measure(task, self.reveal, predictors)).auc
 
-    def _by_community(self, links: Links) -> Steps[Audit]:
-        """The audit of one attacker, who finds the communities in `links` and goes by them alone."""
+    def _by_community(self, links: Links, doubt: float) -> Steps[float | None]:
+        """The AUC of going by the communities in `links` alone, if they tell with a `p` of at most `doubt`.
+
+        The test is one χ² of all the known people, which finds fainter leaks than an audit of many attackers can.
+        """
         whole, names = self.whole, ("community",)
-        column = np.where(links.degree > 0, (yield from communities(links)), -1).astype(np.float64)[:, None]
-        unlinked = Links.between(whole.people, [], [])
+        levels = exact(np.where(links.degree > 0, (yield from communities(links)), -1))
+        tests = whole.classes if whole.classes > 2 else 1
+        if tests * math.erfc(tells(whole, levels).max() / math.sqrt(2)) / 2 > doubt:
+            return None
+        column, unlinked = levels.astype(np.float64)[:, None], Links.between(whole.people, [], [])
         network = Network(column, names, unlinked, whole.secret, whole.classes, categories=frozenset(names))
-        return (yield from audit(network, self.reveal, {"column": ATTACKERS["column"]}))
+        return (yield from measure(network, self.reveal, {"column": ATTACKERS["column"]})).auc
 
     def _try_links(self, recipe: Recipe) -> Steps[None]:
         release = yield from self.with_links(recipe)
         community = yield from communities(self.whole.links)
         kept = structure(release.links, self.whole.links, community, self.links[0].structure if self.links else None)
         found, predicts = yield from self._judged(release, "links")
-        # Most changes keep the communities on purpose. So a leak through them is still there when the audit, which
-        # spreads its power over many attackers, no longer finds it.
-        suspect = not self.links or (self.links[0].grouped and kept.communities >= TRACE and (found.p or 0) > CLEAR)
-        grouped = (yield from self._by_community(release.links)) if suspect else None
-        if grouped and (grouped.p or 1) > (DOUBTFUL if self.links else CLEAR):
-            grouped = None
+        # Most changes keep the communities on purpose, so a leak through them stays even if the audit loses it.
+        grouped = None
+        if not self.links:
+            grouped = found.p and (yield from self._by_community(release.links, CLEAR))
+        elif self.links[0].grouped and kept.communities >= TRACE and (found.p or 0) > CLEAR:
+            grouped = yield from self._by_community(release.links, DOUBTFUL)
         self.links.append(LinkOption(recipe, found, predicts, kept, grouped))
 
     def _try_columns(self, recipe: Recipe) -> Steps[ColumnOption]:
@@ -226,8 +235,7 @@ class Search:
     def leak(self, candidate: Candidate) -> float:
         """From the whole audit where there is one, or from the communities if they tell more."""
         quick = max(candidate.columns.audit.leak, candidate.links.audit.leak)
-        found, grouped = self.audits[candidate].leak if candidate in self.audits else quick, candidate.links.grouped
-        return max(found, grouped.leak) if grouped else found
+        return max(self.audits[candidate].leak if candidate in self.audits else quick, candidate.links.grouped or 0.5)
 
     def passes(self, candidate: Candidate) -> bool:
         """A borderline result is no pass, and neither is a network too small to tell."""

@@ -29,9 +29,9 @@ Report = dict[str, Any]
 
 
 def _status(found: Protection, candidate: Candidate) -> str:
-    audit, grouped = found.search.audits.get(candidate), candidate.links.grouped
-    if grouped and grouped.verdict == "leaks" and not grouped.borderline:
+    if candidate.links.grouped:
         return "leaks"
+    audit = found.search.audits.get(candidate)
     if audit is None:
         verdicts = {candidate.links.audit.verdict, candidate.columns.audit.verdict}
         worst = next((each for each in ("leaks", "too_small") if each in verdicts), "borderline")
@@ -164,9 +164,10 @@ def verdict_sentences(report: Report) -> list[str]:
     sentences = [say("verdict.least")] if title(report) == say("title.none") else []
     sentences += [say("verdict.figures", **blanks), say(f"verdict.{chosen['status']}")]
     if not report["passed"]:
-        if "links" in after["through"] or chosen["through_communities"]:
+        if by_links := "links" in after["through"] or chosen["through_communities"]:
             sentences.append(say("verdict.links"))
             sentences += [say("verdict.communities")] * chosen["through_communities"]
+        if by_links or not report["suggested"]:
             sentences += [say("verdict.degrees")] * (after["through_degrees"] or report["before"]["through_degrees"])
         if "columns" in after["through"]:
             sentences.append(say("verdict.kept" if report["keep"] else "verdict.columns"))

@@ -95,7 +95,7 @@ def test_no_change_passes_by_keeping_communities_that_tell():
     """Half of the communities lean a little one way, so little that the whole set of attackers can miss it."""
     release = release_of(nx.planted_partition_graph(12, 50, 0.15, 0.005, seed=0))
     community, place = np.divmod(np.arange(600), 50)
-    secret = (place < np.where(community % 2, 32, 18)).astype(np.intp)
+    secret = (place < np.where(community % 2, 31, 19)).astype(np.intp)
     search = Search(replace(release, secret=secret), 30, CHANCE)
     finish(search.explore())
     keeping = [each for each in search.links if each.structure.communities > 0.99 and each.structure.degrees > 0.7]
