@@ -112,7 +112,7 @@ def _auc_row(label: str, detail: str, auc: float, found: bool) -> Row:
 def _group_row(group: dict[str, Any]) -> Row:
     people, picks = group["people"], max(round(group["picks"]), 1)
     form = said.form("small_groups" if group["value"] is None else "group", people)
-    label = say(form, value=group["value"], n=people)
+    label = say(form, value=quoted(group["value"] or ""), n=people)
     detail = say(
         "picks" if group["exposed"] else "picks_by_luck",
         attacker=attacker_name(group["attacker"]),

@@ -8,6 +8,7 @@ import numpy as np
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from friends_who_tell.app.check.telling import attacker_name
 from support.browser import PATIENCE, downloaded, idle, slot
 from support.networks import as_files, planted
 
@@ -33,6 +34,7 @@ def test_a_report_names_its_files_on_paper_and_in_json_and_goes_with_its_setting
     assert report["auc"] == max(report["aucs"].values())
     paper = " ".join(" ".join(page.extract_text() for page in PdfReader(io.BytesIO(shared.pdf())).pages).split())
     assert "“links.csv” and “people.csv”" in paper and "Revealing: 30%" in paper
+    assert [name for name in report["aucs"] if attacker_name(name).replace(" ", "") not in paper.replace(" ", "")] == []
 
     shared.locator(".switch summary").click()
     twin = shared.locator(".switch a[lang=es]")
