@@ -42,7 +42,15 @@ def test_a_network_reads_back_the_same_or_is_refused(layout):
 
 
 @pytest.mark.parametrize(
-    ("layout", "seed"), [("a survey", 1413), ("a survey", 3441), ("adjacency lists", 1798), ("every pair", 2162)]
+    ("layout", "seed"),
+    [
+        ("a survey", 1413),
+        ("a survey", 3441),
+        ("adjacency lists", 1798),
+        ("every pair", 2162),
+        ("SIF lists", 10318),
+        ("SIF lists", 10455),
+    ],
 )
 def test_small_ids_among_other_small_numbers(layout, seed):
     net, links, people = saved(layout, seed)

@@ -39,7 +39,8 @@ class _Columns:
         #: The columns with any people in them, and of those the ones that are mostly people, and many different ones.
         self.some = [at for at, found in enumerate(evidence) if found.people and not self.called(at, "no_person")]
         mostly = [at for at in self.some if evidence[at].share >= self.least_share]
-        varied = (at for at in mostly if evidence[at].different > 2 or fullest.different < 6)
+        # A long column of zeros and ones names nobody, though two people have those ids.
+        varied = (at for at in mostly if evidence[at].different > 2 or fullest.different < 6 or evidence[at].names < 10)
         strong = {at for at in varied if evidence[at].variety >= fullest.variety / 4}
         self.strong = [at for at in mostly if not evidence[at].numeric or at in strong]
         self.weak = [at for at in mostly if at not in self.strong]
