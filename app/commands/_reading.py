@@ -53,7 +53,7 @@ def _preview(role: str, preview: Preview, hidden: Collection[str]) -> Iterator[s
     settings = (
         say("preview.setting", name=say(f"preview.menus.{menu.label}"), value=menu.values[menu.chosen])
         for menu in preview.menus(role)
-        if menu.chosen in menu.values
+        if menu.chosen is not None and menu.chosen in menu.values
     )
     if line := "   ".join(settings):
         yield f"  {line}"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .cells import folded, quoted
+from .cells import folded, quoted, whole
 from .limits import Answer, Doubt, Refused
 from .meaning.mentions import Mentions
 from .options import Options
@@ -48,6 +48,10 @@ def question(reading: "Reading", found: Mentions, options: Options) -> None:
         raise Doubt("most_aside", accept, file=file, n=aside)
     if shown.layout == "lists" and 3 * len(np.unique(found.source)) < min(linked, 1.5 * len(shown.titles)):
         raise Doubt("sideways", accept, file=file)
+    hub = int(np.argmax(links.degree))
+    like_a_mark = shown.layout == "lists" and whole(reading.ids[hub]) in (0, 1)
+    if like_a_mark and links.degree[hub] > max(0.45 * links.count, 12):
+        raise Doubt("marks", accept, file=file, name=quoted(reading.ids[hub]))
     stranger = quoted(reading.ids[int(np.argmin(reading.listed))])
     if 3 * reading.outside > linked:
         raise Doubt("most_outside", accept, file=reading.table, n=reading.outside, total=linked, example=stranger)

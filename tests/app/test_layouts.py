@@ -314,6 +314,12 @@ def test_people_by_events_are_no_matrix_of_links(events):
         reading(text([["id", *(f"event_{k + 1}" for k in range(events))], *rows]), text(people(net)))
 
 
+def test_marks_taken_for_person_1_are_a_question():
+    net = NETS["from 1"]
+    links = text([["id", "a", "b"], *([name, 1, 0] for name in net.ids)])
+    assert asked(links, text(people(net)), person="id", friends=["a", "b"]).cause == "marks"
+
+
 def test_a_matrix_may_hold_the_people():
     rows = [["Name", "club", *NAMES], *([a, NET.truth[1][a], *cells(NET, a)] for a in NAMES)]
     for found in (reading(text(rows)), reading(text(rows), text(rows))):

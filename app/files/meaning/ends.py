@@ -93,9 +93,12 @@ class _Columns:
         cells, titles = [table.cells(at, rows) for at in ends[:20]], {stem(table.title(at)) for at in ends}
         others = (at for at in self.strong if at not in ends and table.title(at) and table.cells(at, rows) not in cells)
 
+        kin = Counter(map(stem, table.written))
+
         def names_people(at: int) -> bool:
-            found = self.evidence[at]
-            like_friends = len(ends) > 2 and not self.is_full(at) and found.share > 0.95 and found.variety > 0.4
+            found, alone = self.evidence[at], kin[stem(table.title(at))] == 1
+            gappy = len(ends) > 2 and alone and not self.is_full(at)
+            like_friends = gappy and found.share > 0.95 and found.variety > 0.4
             return not found.numeric or like_friends or self.called(at, "copy") or stem(table.title(at)) in titles
 
         return list(filter(names_people, others))
