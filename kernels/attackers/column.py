@@ -26,16 +26,6 @@ def one_column(release: Release, index: int) -> np.ndarray:
     return shares(counts)[high.astype(np.intp)]
 
 
-def rank_columns(release: Release) -> np.ndarray:
-    """Column indices, the most telling first: by how pure their two sides are among the revealed (Gini).
-
-    Accuracy would not do: with a common answer, a column can tell a lot and never change a guess.
-    """
-    sides = [group_counts(release, high_side(column), 2) for column in release.columns.T]
-    purity = np.array([(counts * shares(counts)).sum() for counts in sides])
-    return np.argsort(-purity.round(9), kind="stable")
-
-
 def ways_to_sort(release: Release, index: int) -> list[np.ndarray]:
     """The levels that one column offers. A number may be a code, so its exact values are tried too."""
     column = release.columns[:, index]
