@@ -85,7 +85,8 @@ def test_serving_a_class_prints_an_address_and_a_qr_code(monkeypatch, capsys):
 
 
 def test_build_writes_a_folder_and_a_zip(site, tmp_path):
-    assert main(["build", "--out", str(tmp_path / "site"), "--zip"]) == 0
+    with data_folder(tmp_path, made_up_table()):
+        assert main(["build", "--out", str(tmp_path / "site"), "--zip"]) == 0
     with zipfile.ZipFile(tmp_path / "site.zip") as zipped:
         assert {name: zipped.read(name) for name in zipped.namelist()} == site
     assert (tmp_path / "site/class/key.html").read_bytes() == site["class/key.html"]
