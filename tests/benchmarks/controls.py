@@ -10,13 +10,14 @@ from . import interleaved, show
 from .release import beside, released_site
 
 #: From the event to the frame after `slot` has changed.
-ANSWER = """([slot, act]) => new Promise((done) => {
+ANSWER = """([slot, act]) => new Promise((done, fail) => {
+  setTimeout(fail, 60000, `${slot} never changed`);
   const began = performance.now();
   const watcher = new MutationObserver(() => {
     watcher.disconnect();
     requestAnimationFrame(() => setTimeout(() => done(performance.now() - began)));
   });
-  const changes = { subtree: true, childList: true, characterData: true };
+  const changes = { subtree: true, childList: true, characterData: true, attributes: true };
   watcher.observe(document.querySelector(`[data-slot='${slot}']`), changes);
   act.click ? document.querySelector(act.click).click() : fwt.choose(act);
 })"""
