@@ -13,8 +13,9 @@ fwt.slots = (() => {
     return built.texts[state?.[demo.pieces.indexOf(piece)]];
   }
 
+  // Returns whether there was anything to do.
   function draw(slot, html) {
-    if (html === undefined || shown.get(slot) === html) return;
+    if (html === undefined || shown.get(slot) === html) return false;
     shown.set(slot, html);
     const next = slot.cloneNode();
     next.innerHTML = html;
@@ -26,6 +27,7 @@ fwt.slots = (() => {
         return !now.isEqualNode(wanted);
       },
     });
+    return true;
   }
 
   function put(name, html) {
@@ -35,11 +37,11 @@ fwt.slots = (() => {
 
   // Python sends only what differs from its last drawing, which the slot may have left for a prebuilt one.
   function catchUp(pythonIsDone) {
-    for (const slot of fwt.all("[data-slot]")) {
+    const drawn = fwt.all("[data-slot]").filter((slot) => {
       const name = slot.dataset.slot;
-      draw(slot, prebuilt(name) ?? (pythonIsDone ? fromPython.get(name) : undefined));
-    }
-    fwt.emit("drawn");
+      return draw(slot, prebuilt(name) ?? (pythonIsDone ? fromPython.get(name) : undefined));
+    });
+    if (drawn.length || pythonIsDone) fwt.emit("drawn");
   }
 
   fwt.on("chosen", () => catchUp(false));
