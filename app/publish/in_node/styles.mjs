@@ -2,7 +2,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { setFlagsFromString } from "node:v8";
 
+// Node.js would spend seconds optimizing a program that runs for a moment.
+setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-compilation");
 const [folder, ...browsers] = process.argv.slice(2);
 const { transform, browserslistToTargets } = await import(pathToFileURL(join(folder, "wasm-node.mjs")));
 const filename = join(folder, "styles.css");
