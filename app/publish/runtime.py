@@ -21,7 +21,7 @@ from .languages.messages import PROSE
 from .python_packages import LATE, compiled, used_sources
 
 #: What every live page downloads before it starts. Any other file comes when a demo asks for it, through `Host.need`.
-FIRST = ("worker", "lock", "pyodide", "glue", "wasm", "stdlib", "packages", "app", "words")
+FIRST = ("wasm", "lock", "pyodide", "glue", "stdlib", "packages", "app", "words")
 #: Those of FIRST that the worker unpacks among Python's packages.
 BUNDLES = ("packages", "app", "words")
 #: How long no byte may arrive before a download counts as stalled.
@@ -88,7 +88,6 @@ def pack_runtime() -> Runtime:
         pyodide = npm_files("pyodide")
         lock = {"info": json.loads(pyodide["pyodide-lock.json"])["info"], "packages": {}}
         files = {
-            "worker": (PACKAGE / "static/js/worker.js").read_bytes(),
             "lock": json.dumps(lock).encode(),
             "pyodide": pyodide["pyodide.mjs"],
             "glue": pyodide["pyodide.asm.mjs"],

@@ -176,6 +176,7 @@ class Site:
             # A main page starts Python while it is still being parsed. A sheet first finds out whether it needs any.
             "early": path.endswith("index.html"),
             "stall": STALL_SECONDS,
+            "program": static_text("js/worker.js"),
             "words": {key: said[key] for key in (*keys, "stages", "faults")},
         }
 

@@ -1,8 +1,8 @@
 // Fetches the runtime's files. Each is gzipped by the build, so its checksum and its size show a cut or wrong copy.
-fwt.download = (() => {
-  const { root, files, stall } = JSON.parse(document.getElementById("runtime").textContent);
+// The page and the worker both have this script. `top` is the whole address of the site's top.
+function downloader({ top, files, stall }) {
   // Plain http has no Cache API, and private windows may refuse it. The browser's own cache serves then.
-  const store = (async () => self.caches?.open(`runtime ${new URL(root || ".", location)}`))().catch(() => null);
+  const store = (async () => self.caches?.open(`runtime ${top}`))().catch(() => null);
   const fault = (kind, name) => Object.assign(new Error(files[name].path), { kind });
 
   // Files wait in line for a connection, so a download has stalled only when nothing at all arrives.
@@ -18,7 +18,7 @@ fwt.download = (() => {
       if (quiet >= stall) stop.abort();
     }, 1000);
     try {
-      const response = await fetch(root + files[name].path, { cache, priority: "low", signal: stop.signal });
+      const response = await fetch(top + files[name].path, { cache, priority: "low", signal: stop.signal });
       if (!response.ok) throw fault("missing", name);
       const chunks = [];
       let size = 0;
@@ -43,7 +43,7 @@ fwt.download = (() => {
 
   // `count` hears how many of the file's bytes are here.
   return async (name, count = () => {}) => {
-    const address = root + files[name].path;
+    const address = top + files[name].path;
     // Storage that is full or damaged may refuse to be read.
     const kept = await store.then((cache) => cache?.match(address)).then((response) => response?.blob()).catch(() => null);
     let data = await unpack(name, kept);
@@ -52,10 +52,10 @@ fwt.download = (() => {
       if (data) break;
       const blob = await receive(name, cache, count);
       data = await unpack(name, blob);
-      if (data) await (await store)?.put(address, new Response(blob)).catch(() => {});
+      if (data) (await store)?.put(address, new Response(blob)).catch(() => {});
     }
     if (!data) throw fault("damaged", name);
     count(files[name].size);
     return data;
   };
-})();
+}

@@ -1,7 +1,9 @@
 // Starts Python in a worker, reports progress, and turns every failure into a plain message with a way on.
 (() => {
   const manifest = (page) => page.getElementById("runtime")?.textContent;
-  const { root, module, files, first, bundles, absent, offline, early, words } = JSON.parse(manifest(document));
+  const { root, module, files, first, bundles, absent, offline, early, stall, program, words } = JSON.parse(manifest(document));
+  const site = { top: new URL(root || ".", location).href, files, stall, first };
+  const download = downloader(site);
   const html = document.documentElement;
   const part = (name) => document.querySelector(`#status .${name}`);
   const script = (data) => URL.createObjectURL(new Blob([data], { type: "text/javascript" }));
@@ -74,7 +76,7 @@
 
   async function supply(worker, name) {
     if (name in absent) fwt.notify(absent[name]);
-    hand(worker, name, name in files ? await fwt.download(name).catch(() => null) : null);
+    hand(worker, name, name in files ? await download(name).catch(() => null) : null);
   }
 
   // BokehJS comes with the first plot. Patches wait for it in order, and nothing else does.
@@ -83,7 +85,7 @@
     mine.plotting = true;
     try {
       if (!fwt.mount) {
-        const src = script(await fwt.download("drawing"));
+        const src = script(await download("drawing"));
         await new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })));
       }
       for (; mine.patches.length && !mine.fault; mine.patches.shift()) await fwt.mount.patch(mine.patches[0]);
@@ -98,6 +100,8 @@
 
   function hear(mine, { name, detail, data }) {
     if (name === "crash") crashed(detail);
+    else if (name === "fault") fail(detail.kind, detail.cause);
+    else if (name === "arrived") count(Object.assign(mine.arrived, detail));
     else if (name === "stage") say(words.stages[detail]);
     else if (name === "need") supply(mine.worker, detail);
     else if (name === "patch") plot(mine, detail);
@@ -112,11 +116,15 @@
   }
 
   // Python draws the demos that are on screen first, and gets ready for those that are about to be.
-  function watch(rootMargin) {
+  // Those on screen are marked, so that an animation can wait until it is seen.
+  function watch(rootMargin, mark) {
     const slots = new Set();
     const observer = new IntersectionObserver(
       (entries) => {
-        for (const { target, isIntersecting } of entries) slots[isIntersecting ? "add" : "delete"](target);
+        for (const { target, isIntersecting } of entries) {
+          slots[isIntersecting ? "add" : "delete"](target);
+          if (mark) target.toggleAttribute(mark, isIntersecting);
+        }
         tellNear();
       },
       { rootMargin },
@@ -125,7 +133,7 @@
     return () => [...new Set([...slots].map((slot) => slot.dataset.slot.split(".")[0]))];
   }
 
-  const [inView, near] = [watch("0px"), watch("100% 0px")];
+  const [inView, near] = [watch("0px", "data-in-view"), watch("100% 0px")];
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
   const post = (message) => run.worker.postMessage({ ...message, reduced_motion: calm.matches, in_view: inView() });
   const tellNear = () => run?.worker && html.dataset.state === "ready" && post({ kind: "near", near: near() });
@@ -137,36 +145,27 @@
     // With the runtime stored, the pages and the plots are worth keeping for a visit with no network.
     navigator.serviceWorker
       ?.register(root + offline)
-      .then(() => fwt.download("drawing"))
+      .then(() => download("drawing"))
       .catch(() => {});
   }
 
   // Resolves when the page is live.
   function start() {
-    const mine = (run = { patches: [] });
+    // A worker made from a blob inherits the page's Content-Security-Policy.
+    const worker = new Worker(script(`${downloader}\n${program}`), { type: "module" });
+    const mine = (run = { worker, arrived: {}, patches: [] });
     const ifCurrent = (work) => (...args) => mine.fault || work(...args);
-    const failed = ifCurrent((error) => fail(error.kind ?? "python", error));
-    const arrived = {};
     html.dataset.state = "loading";
     fwt.mount?.forget();
-    count(arrived);
-    const download = (name) => fwt.download(name, ifCurrent((bytes) => count(Object.assign(arrived, { [name]: bytes }))));
-    const { worker: source, ...forPython } = Object.fromEntries(first.map((name) => [name, download(name)]));
-    Promise.all(Object.values(forPython)).catch(failed);
+    count(mine.arrived);
+    worker.onerror = ifCurrent((event) => crashed(event.message));
+    worker.postMessage({ kind: "boot", site, module, bundles, restarted: wasLive });
     return new Promise((resolve) => {
-      const boot = (code) => {
-        // A worker made from a blob inherits the page's Content-Security-Policy.
-        const worker = (mine.worker = new Worker(script(code), { type: "module" }));
-        worker.onerror = ifCurrent((event) => crashed(event.message));
-        const heard = ifCurrent((message) => {
-          hear(mine, message);
-          if (message.name === "settled" && html.dataset.state === "loading") resolve(live());
-        });
-        worker.onmessage = ({ data }) => fwt.whenParsed(() => heard(data));
-        worker.postMessage({ kind: "boot", module, bundles, restarted: wasLive });
-        return Promise.all(Object.entries(forPython).map(async ([name, data]) => hand(worker, name, await data)));
-      };
-      source.then(ifCurrent(boot)).catch(failed);
+      const heard = ifCurrent((message) => {
+        hear(mine, message);
+        if (message.name === "settled" && html.dataset.state === "loading") resolve(live());
+      });
+      worker.onmessage = ({ data }) => fwt.whenParsed(() => heard(data));
     });
   }
 

@@ -1,4 +1,5 @@
-// Runs Python. The page downloads and checks every file, and hands it over as a promise kept by name.
+// Runs Python. It downloads the files that it starts with, so it need not wait while the page is being laid out.
+// The page hands over any other. Each is a promise kept by name.
 const files = {};
 const file = (name) => {
   if (!files[name]) {
@@ -29,17 +30,27 @@ function unpack(bundle, folder) {
 
 let receive;
 
-async function boot({ module, bundles, restarted }) {
+function fetchFirst({ first, ...site }) {
+  const download = downloader(site);
+  for (const name of first) {
+    const failed = (error) => (error.kind ? tell("fault", { kind: error.kind, cause: error.message }) : crash(error));
+    download(name, (bytes) => tell("arrived", { [name]: bytes })).then(file(name).resolve, failed);
+  }
+}
+
+async function boot({ site, module, bundles, restarted }) {
+  fetchFirst(site);
+  const compiled = take("wasm").then(WebAssembly.compile);
   const urls = [];
   const address = async (name, type) => urls[urls.push(URL.createObjectURL(new Blob([await take(name)], { type }))) - 1];
   const { loadPyodide } = await import(await address("pyodide", "text/javascript"));
-  // Pyodide only logs a failure to instantiate, and would then wait for ever.
-  const instantiate = WebAssembly.instantiateStreaming;
-  WebAssembly.instantiateStreaming = (...args) => instantiate(...args).catch(crash);
+  // Pyodide is given the module that is being compiled already. It only logs a failure, and would then wait for ever.
+  WebAssembly.instantiateStreaming = (_, imports) =>
+    compiled.then(async (module) => ({ module, instance: await WebAssembly.instantiate(module, imports) })).catch(crash);
   self.pyodide = await loadPyodide({
     createPyodideModule: (await import(await address("glue", "text/javascript"))).default,
-    // Pyodide appends the file's name, which after a # changes nothing.
-    indexURL: `${await address("wasm", "application/wasm")}#`,
+    // So what it fetches here can be empty. It appends the file's name, which after a # changes nothing.
+    indexURL: `${URL.createObjectURL(new Blob([]))}#`,
     stdLibURL: await address("stdlib"),
     lockFileContents: new TextDecoder().decode(await take("lock")),
   });

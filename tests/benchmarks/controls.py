@@ -17,7 +17,7 @@ ANSWER = """([slot, act]) => new Promise((done, fail) => {
     watcher.disconnect();
     requestAnimationFrame(() => setTimeout(() => done(performance.now() - began)));
   });
-  const changes = { subtree: true, childList: true, characterData: true, attributes: true };
+  const changes = { subtree: true, childList: true, characterData: true, attributeFilter: ["class", "style"] };
   watcher.observe(document.querySelector(`[data-slot='${slot}']`), changes);
   act.click ? document.querySelector(act.click).click() : fwt.choose(act);
 })"""

@@ -113,7 +113,7 @@ def failed_with(page, message, retry):
     expect(slot(page, "friends.says")).to_contain_text("320 of 350")
 
 
-@pytest.mark.parametrize("file", ["wasm", "worker"])
+@pytest.mark.parametrize("file", ["wasm", "app"])
 @pytest.mark.parametrize(
     ("fault", "message"),
     [("missing", "is missing"), ("cut", "damaged"), ("wrong", "damaged"), ("broken", "connection broke")],
@@ -163,7 +163,10 @@ def test_a_fatal_error_restarts_python_unless_it_comes_straight_back(host, page)
 
 
 def test_neither_broken_storage_nor_missing_plots_stop_a_run(host, page):
-    page.add_init_script("Cache.prototype.match = () => Promise.reject(new Error('damaged'))")
+    damage = "Cache.prototype.match = () => Promise.reject(new Error('damaged'));"
+    page.add_init_script(damage)
+    assert host.files["index.html"].count(program := b'"program": "') == 1
+    host.files["index.html"] = host.files["index.html"].replace(program, program + damage.encode())
     host.faults["assets/drawing."] = "missing"
     page.goto(host.url + "?model=plain")
     live(page).get_by_role("button", name="Train and attack").click()

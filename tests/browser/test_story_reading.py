@@ -97,6 +97,14 @@ def test_every_toggle_of_the_first_three_demos_shows_what_python_would(visit):
     expect(page.locator("#columns-figure")).to_have_class(re.compile("stale"))
 
 
+def test_an_animation_waits_until_it_is_seen(visit):
+    page = visit()
+    line = page.locator(".inside line.flows").first
+    expect(line).to_have_css("animation-play-state", "paused")
+    slot(page, "inside.picture").scroll_into_view_if_needed()
+    expect(line).to_have_css("animation-play-state", "running")
+
+
 def test_every_released_anchor_lands_on_its_chapter(visit):
     page = visit("#paper")
     for anchor in ("paper", "friends", "columns", "direction", "train", "reproduce", "defend", "matters", "notes"):
