@@ -165,7 +165,8 @@ def test_a_fatal_error_restarts_python_unless_it_comes_straight_back(host, page)
 def test_neither_broken_storage_nor_missing_plots_stop_a_run(host, page):
     damage = "Cache.prototype.match = () => Promise.reject(new Error('damaged'));"
     page.add_init_script(damage)
-    assert host.files["index.html"].count(program := b'"program": "') == 1
+    program = b'"program": "'
+    assert host.files["index.html"].count(program) == 1
     host.files["index.html"] = host.files["index.html"].replace(program, program + damage.encode())
     host.faults["assets/drawing."] = "missing"
     page.goto(host.url + "?model=plain")
