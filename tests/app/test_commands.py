@@ -10,6 +10,7 @@ from friends_who_tell.app import german
 from friends_who_tell.app.cli import main
 from friends_who_tell.app.commands import serve
 from support import CHECKOUT, EXPECTED
+from support.data import data_folder, made_up_table
 
 
 def test_run_prints_a_split_in_the_published_shape(capsys):
