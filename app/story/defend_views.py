@@ -86,7 +86,7 @@ def verdict(outcome: Outcome) -> Markup:
     blanks = {"matching": number(matching, 2)}
     blanks["auc"], blanks["edge"] = _compared(auc, outcome.edge)
     blanks["credit"], blanks["goal"] = _compared(outcome.credit.auc, GOAL_CREDIT)
-    return Markup(" ").join(say(f"says.{key}", attacker=attacker_name(outcome.strongest), **blanks) for key in keys)
+    return marks.sentences(*(say(f"says.{key}", attacker=attacker_name(outcome.strongest), **blanks) for key in keys))
 
 
 def _attackers(outcome: Outcome) -> Markup:

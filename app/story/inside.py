@@ -14,7 +14,7 @@ from ..ui import charts
 from ..ui.charts import number, percent
 from ..ui.demo import Demo
 from ..ui.markup import tag
-from . import club
+from . import club, marks
 from .club import FRIENDSHIPS
 
 say = club.say.under("inside")
@@ -92,7 +92,7 @@ class Inside(Demo):
         weights = inside.reach(self.release.links, self.choices.member - 1)
         return {
             "picture": self._picture(weights),
-            "says": Markup(" ").join(self._sentences(weights)),
+            "says": marks.sentences(*self._sentences(weights)),
             "round": say("says.round", round=self.round, rounds=ROUNDS) if self.busy else Markup(),
             "data": self._table(weights),
         }

@@ -9,7 +9,7 @@ from ...kernels.measures import Score
 from .. import german
 from ..ui import charts
 from ..ui.charts import percent
-from ..ui.markup import join, tag
+from ..ui.markup import as_html, join, tag
 from ..ui.words import words
 from .standing import band
 
@@ -68,7 +68,7 @@ def group_table(guesses: np.ndarray, people: np.ndarray) -> Markup:
 
 def sentences(*parts: object) -> Markup:
     """Whole sentences, one after another. `None` and `False` leave nothing."""
-    return Markup(" ").join(part for part in parts if part)
+    return Markup(charts.paragraph(as_html(part) for part in parts if part))
 
 
 def verdict(who: Markup, score: Score, private: np.ndarray, kind: str | None = None) -> Markup:
