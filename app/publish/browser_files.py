@@ -1,6 +1,7 @@
 """Which of the project's own files go to the browser, and what they import."""
 
 import ast
+import gc
 import io
 import zipfile
 from collections.abc import Mapping
@@ -29,11 +30,20 @@ def installed_path(path: Path) -> str:
     return f"{NAME}/{path.relative_to(PACKAGE).as_posix()}"
 
 
+def parsed(source: bytes) -> ast.Module:
+    """In Python 3.11.5 to 3.11.7, `ast.parse` fails if a garbage collection lets another thread parse meanwhile."""
+    gc.disable()
+    try:
+        return ast.parse(source)
+    finally:
+        gc.enable()
+
+
 def imported(files: Mapping[str, bytes]) -> list[str]:
     """The other projects' modules and names that these files import, anywhere in their code."""
     names: set[str] = set()
     for source in (data for name, data in files.items() if PurePosixPath(name).suffix == ".py"):
-        for node in ast.walk(ast.parse(source)):
+        for node in ast.walk(parsed(source)):
             if isinstance(node, ast.Import):
                 names.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:

@@ -7,6 +7,8 @@ import ast
 import posixpath
 from collections.abc import Mapping
 
+from .browser_files import parsed
+
 PACKAGES = (
     *("panel", "panel/layout", "panel/models", "panel/pane", "panel/widgets", "bokeh/embed", "bokeh/io"),
     *("bokeh/models", "bokeh/models/annotations", "bokeh/models/renderers", "bokeh/models/ui", "bokeh/models/widgets"),
@@ -29,7 +31,7 @@ def __getattr__(name):
 def _names(files: Mapping[str, bytes], path: str) -> dict[str, tuple[str, str]]:
     """The module and the attribute behind each name that `path` imports from its own project."""
     names: dict[str, tuple[str, str]] = {}
-    for node in ast.parse(files[path]).body:
+    for node in parsed(files[path]).body:
         if not isinstance(node, ast.ImportFrom) or not node.level:
             continue
         module = "." * node.level + (node.module or "")
@@ -46,7 +48,7 @@ def _offered(files: Mapping[str, bytes], stem: str) -> list[str]:
     """What `import *` finds in a module or package."""
     if f"{stem}.py" not in files:
         return list(_names(files, f"{stem}/__init__.py"))
-    assignments = (node for node in ast.parse(files[f"{stem}.py"]).body if isinstance(node, ast.Assign))
+    assignments = (node for node in parsed(files[f"{stem}.py"]).body if isinstance(node, ast.Assign))
     return ast.literal_eval(next(node.value for node in assignments if ast.unparse(node.targets[0]) == "__all__"))
 
 

@@ -1,7 +1,9 @@
 """The build when things go wrong: its cache, its downloads, its data and the folder that it writes."""
 
+import ast
 import contextlib
 import errno
+import gc
 import hashlib
 import http.client
 import json
@@ -14,7 +16,7 @@ import pytest
 import friends_who_tell
 from friends_who_tell.app import datasets, server
 from friends_who_tell.app.publish import cache, downloads, latest, python_packages, runtime
-from friends_who_tell.app.publish.browser_files import archive
+from friends_who_tell.app.publish.browser_files import archive, imported
 from friends_who_tell.app.publish.data_files import MissingData, data_file
 from friends_who_tell.app.publish.downloads import PINS, BuildError
 from friends_who_tell.app.publish.folder import RECORD, replace_site
@@ -65,6 +67,14 @@ def test_a_changed_file_is_the_only_one_compiled(empty_cache, monkeypatch):
     python_packages.compiled({"app": {"a.py": b"a", "b.py": b"b"}})
     found = python_packages.compiled({"app": {"a.py": b"a", "b.py": b"b # why"}})
     assert asked == [["a.py", "b.py"], ["b.py"]] and found == {"app": {"a.pyc": b"a", "b.pyc": b"b # why"}}
+
+
+def test_reading_the_imports_survives_a_parse_during_garbage_collection():
+    gc.callbacks.append(interrupt := lambda *_: ast.parse("1"))
+    try:
+        assert imported({"long.py": b"import wave\n" + b"x = [1]\n" * 5000}) == ["wave"]
+    finally:
+        gc.callbacks.remove(interrupt)
 
 
 def test_the_shipped_list_of_used_files_is_not_stale():
