@@ -7,6 +7,7 @@ Finding those files takes seconds, so their list ships as used.json, and a build
 import io
 import json
 import logging
+import pickle
 import re
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
@@ -58,6 +59,13 @@ def _wheel_files(names: Sequence[str]) -> dict[str, bytes]:
 def _in_pyodide(script: str, given: Mapping[str, bytes], wanted: str, optimize: int = 0) -> bytes:
     files = _under("pyodide/", npm_files("pyodide")) | dict(given)
     return in_node(SCRIPTS / "python.mjs", files, [wanted], str(SCRIPTS / script), str(optimize))[0]
+
+
+def called(function: str, args: Sequence[Any], files: Mapping[str, bytes]) -> Any:
+    """What `function(*args)` returns in the browser's Python, which is given NumPy and these files."""
+    given = _under("packages/", _wheel_files(["numpy"]) | dict(files))
+    given["asked.json"] = json.dumps([function, args]).encode()
+    return pickle.loads(_in_pyodide("call.py", given, "result.pickle"))
 
 
 def _sources() -> dict[str, bytes]:

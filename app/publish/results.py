@@ -6,6 +6,7 @@ fails when they are stale.
 
 import base64
 import dataclasses
+import inspect
 import json
 import logging
 import pkgutil
@@ -17,12 +18,18 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from .browser_files import installed_path, own_files
 from .cache import PACKAGE
 from .downloads import say
+from .python_packages import called
+from .runtime import prepared_data
 
 Result = TypeVar("Result")
 
 FOLDER = PACKAGE / "content/results"
+#: Long training amplifies rounding, which differs between processors. In WebAssembly it is the same on all of them,
+#: so this module's results are also exactly those of a visitor who presses Train.
+IN_PYODIDE = PACKAGE / "app/story/build/paper_results.py"
 
 log = logging.getLogger(__name__)
 
@@ -56,9 +63,17 @@ def calls(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()] if path.exists() else []
 
 
+def evaluated(function: str, args: Sequence[Any]) -> Any:
+    compute = pkgutil.resolve_name(function)
+    source = Path(inspect.getfile(compute))
+    if source != IN_PYODIDE:
+        return compute(*args)
+    return called(function, args, own_files() | prepared_data("german") | {installed_path(source): source.read_bytes()})
+
+
 def computed(function: str, args: Sequence[Any]) -> dict[str, Any]:
     log.info(say("computing", name=" ".join([function.partition(":")[2], *map(str, args)])))
-    result = pkgutil.resolve_name(function)(*args)
+    result = evaluated(function, args)
     return json.loads(json.dumps({"function": function, "args": args, "result": result}, default=encode))
 
 

@@ -56,7 +56,7 @@ def _drawing() -> bytes:
     return bokeh + b"\n;\n" + (PACKAGE / "static/js/mount.js").read_bytes()
 
 
-def _data(name: str) -> dict[str, bytes]:
+def prepared_data(name: str) -> dict[str, bytes]:
     return {installed_path(datasets.prepared_path(name)): datasets.prepared(name)}
 
 
@@ -64,7 +64,7 @@ def _recidivism() -> bytes:
     """Linking its people takes seconds, so the bundle is kept."""
     code = (Path(str(module.__file__)).read_bytes() for module in (datasets, network, similarity))
     key = digest(data_file(datasets.RECIDIVISM_FILE), Path(__file__).read_bytes(), *code)
-    return kept(f"data/{key}", lambda: bundle(_data("recidivism")))
+    return kept(f"data/{key}", lambda: bundle(prepared_data("recidivism")))
 
 
 def packed_words(language: Language) -> bytes:
@@ -76,7 +76,7 @@ def packed_words(language: Language) -> bytes:
 
 def _python() -> dict[str, bytes]:
     own = own_files()
-    python = compiled(used_sources(imported(own)) | {"app": own | _data("german")})
+    python = compiled(used_sources(imported(own)) | {"app": own | prepared_data("german")})
     return {"stdlib": archive(python["stdlib"]), **{name: bundle(python[name]) for name in ("packages", "app", *LATE)}}
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from friends_who_tell.app import datasets, german
+from friends_who_tell.app.story.build import paper_results
 from friends_who_tell.app.story.build import results as story_results
 from friends_who_tell.kernels.gcn import recipes
 from friends_who_tell.kernels.measures import chance_share, same_share
@@ -44,7 +45,7 @@ def test_attacks_without_training(number):
 
 @pytest.mark.parametrize("model", ["plain", "dpgcn", "paper_direction", "correlation_direction"])
 def test_models(model):
-    for number, run in zip(SPLITS, story_results.model_runs(model), strict=True):
+    for number, run in zip(SPLITS, paper_results.model_runs(model), strict=True):
         expected = EXPECTED["splits"][str(number)]["models"][model]
         assert (round(run.credit.accuracy, 2), round(run.attack.accuracy, 2)) == (
             expected["credit"],
@@ -57,7 +58,7 @@ def test_models(model):
 
 @pytest.mark.parametrize("model", ["plain", "dpgcn"])
 def test_the_authors_recipe_is_within_a_point_on_average(model):
-    found = story_results.model_runs(f"authors_{model}")
+    found = paper_results.model_runs(f"authors_{model}")
     for side in ("attack", "credit"):
         expected = np.mean([split[model][side] for split in AUTHORS["splits"].values()])
         assert np.mean([getattr(run, side).accuracy for run in found]) == pytest.approx(expected, abs=1)

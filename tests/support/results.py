@@ -1,8 +1,9 @@
-import pkgutil
 from functools import cache
+
+from friends_who_tell.app.publish.results import evaluated
 
 
 @cache
 def recomputed(function, *args):
     """A slow result, computed once for all the tests that look at it."""
-    return pkgutil.resolve_name(function)(*args)
+    return evaluated(function, args)

@@ -14,7 +14,7 @@ from ....kernels.splits import DEFAULT_REVEAL, SPLITS
 from ... import german
 from ...publish.site import Site
 from ..quoted import QUOTED, paper_figure
-from . import defend, results
+from . import defend, paper_results, results
 
 
 class Spread(NamedTuple):
@@ -72,7 +72,7 @@ def _data() -> dict[str, Any]:
 
 
 def _training(site: Site) -> dict[str, Any]:
-    done = {model: site.cached(results.model_runs, model) for model in (*runs.MODELS, "authors_plain")}
+    done = {model: site.cached(paper_results.model_runs, model) for model in (*runs.MODELS, "authors_plain")}
     return {
         "runs": done,
         "models": {
@@ -89,7 +89,7 @@ def _training(site: Site) -> dict[str, Any]:
             "end": Spread.of(run.orthogonality_end for run in done["dpgcn"]).mean,
             "authors": Spread.of(run.orthogonality_end for run in done["authors_dpgcn"]).mean,
         },
-        "controls": {name: site.cached(results.control_accuracy, name) for name in runs.CONTROLS},
+        "controls": {name: site.cached(paper_results.control_accuracy, name) for name in runs.CONTROLS},
         "recipe": {
             "hidden": HIDDEN,
             "attacker": ATTACKER,

@@ -11,28 +11,14 @@ from ....kernels.steps import finish
 from ... import datasets
 
 
-def _splits(network: Network) -> list[Split]:
-    return [make_split(network.people, number) for number in SPLITS]
-
-
 def _vote(network: Network, split: Split) -> float:
     release = network.release(split.revealed)
     return judge(vote(release), release, network.secret, split.private).accuracy
 
 
-def model_runs(model: str) -> list[runs.Run]:
-    network = datasets.load("german")
-    return [finish(runs.run(network, split, model)) for split in _splits(network)]
-
-
-def control_accuracy(name: str) -> float:
-    network = datasets.load("german")
-    return mean_sd(finish(runs.control(network, split, name)).accuracy for split in _splits(network))[0]
-
-
 def links_without_gender(*also_without: str) -> dict[str, float]:
     network = replace(datasets.load("german"), links=datasets.relinked("german", secret=False, without=also_without))
-    votes = (_vote(network, split) for split in _splits(network))
+    votes = (_vote(network, make_split(network.people, number)) for number in SPLITS)
     return {"same": same_share(network.links, network.secret), "vote": mean_sd(votes)[0]}
 
 
