@@ -75,7 +75,8 @@ class Session:
         """Take one message, and answer it unless it only says what is `near` the screen. `data` is an action's file."""
         message = json.loads(text)
         try:
-            self.reduced_motion, self._in_view = message["reduced_motion"], message["in_view"]
+            self.reduced_motion = message["reduced_motion"]
+            self._in_view = [slug for slug in self._kinds if slug in message["in_view"]]
             if message["kind"] == "near":
                 for slug in message["near"]:
                     self._want(slug)
@@ -114,10 +115,11 @@ class Session:
             redraw()
 
     def _draw(self, slugs: Iterable[str]) -> None:
+        """Each demo goes out when it is ready, so the page paints it while the next is being worked out."""
         for slug in slugs:
             if slug in self._due:
                 self._due.pop(slug)()
-        self._flush()
+                self._flush()
 
     def _wait_for_idle(self, seconds: float = IDLE_SECONDS) -> None:
         if self._idle:

@@ -23,13 +23,13 @@ def heard_from(use):
 
 def test_what_is_on_screen_is_drawn_first_and_an_error_is_survived():
     def use(session, send):
-        send(kind="choose", in_view=["direction"], choices={"split": "2"})
+        send(kind="choose", in_view=["direction_numbers", "direction"], choices={"split": "2"})
         send(kind="act", demo="train", action="fly", args={})
 
     heard = heard_from(use)
-    assert [name for name, _ in heard if name != "patch"] == ["pieces", "pieces", "settled", "error", "settled"]
-    first, second = ({slot.partition(".")[0] for slot in detail} for name, detail in heard if name == "pieces")
-    assert first == {"direction"} and "friends" in second
+    drawn = [{slot.partition(".")[0] for slot in detail} for name, detail in heard if name == "pieces"]
+    assert [name for name, _ in heard if name != "patch"] == ["pieces"] * len(drawn) + ["settled", "error", "settled"]
+    assert drawn[:3] == [{"direction"}, {"direction_numbers"}, {"friends"}]
 
 
 def test_a_demo_is_not_made_until_it_is_needed():
