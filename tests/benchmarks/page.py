@@ -16,6 +16,8 @@ NOTE_LIVE = """new MutationObserver(() => {
 }).observe(document, { subtree: true, attributeFilter: ["data-state"] })"""
 #: One visitor's visits, in order. With another split in the link, live means that Python has redrawn every figure.
 VISITS = {"first visit": ("", 0.6), "second visit": ("", 0.5), "third, by a link to split 2": ("?split=2", None)}
+#: Milliseconds for Chromium to finish starting a new window's own interface, which keeps a core busy.
+NEW_WINDOW = 3000
 
 
 def visits(browser, server):
@@ -25,6 +27,7 @@ def visits(browser, server):
         context.add_init_script(NOTE_LIVE)
         for address, _ in VISITS.values():
             with context.new_page() as page:
+                page.wait_for_timeout(NEW_WINDOW)
                 page.goto(server.url + address)
                 found.append(live(page).evaluate("liveAt") / 1000)
                 page.evaluate("navigator.serviceWorker.ready.then(() => 0)")
